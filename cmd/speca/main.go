@@ -1,0 +1,10 @@
+// Command speca audits source code against its written specification.
+package main
+
+import (
+	"os"
+
+	"speca/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

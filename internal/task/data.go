@@ -1,0 +1,19 @@
+package task
+
+import (
+	"fmt"
+	"strings"
+
+	"speca/internal/record"
+)
+
+// Block marks text as data. Its tags carry a hash of the text, so nothing in
+// the text can close the block and pose as an instruction. Empty text gives no block.
+func Block(name, text string) string {
+	text = strings.TrimRight(text, "\n")
+	if text == "" {
+		return ""
+	}
+	tag := record.ID(name, text)
+	return fmt.Sprintf("<%s>\n%s\n</%[1]s>\n\n", tag, text)
+}

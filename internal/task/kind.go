@@ -1,0 +1,98 @@
+package task
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"speca/internal/record"
+)
+
+// Kind is what all tasks of one sort have in common.
+type Kind struct {
+	Name  string
+	Phase record.Phase
+	// Prompt is an embedded file, sent as it is. Its first line is "# Task: " and the Name.
+	Prompt string
+	// Schema gives the JSON Schema of an answer; see SchemaOf.
+	Schema func() json.RawMessage
+	// Tools says whether the model may read the target.
+	Tools bool
+	// TokensPerItem is the usual length of an answer, for estimates and output limits.
+	TokensPerItem int
+
+	once   sync.Once
+	digest string
+}
+
+// Digest hashes the prompt and the schema.
+func (k *Kind) Digest() string {
+	k.once.Do(func() { k.digest = record.Digest(k.Prompt, string(k.Schema())) })
+	return k.digest
+}
+
+// Key makes the key of a record that a task of this kind derives from parts.
+func (k *Kind) Key(parts ...string) string {
+	return record.Digest(append([]string{k.Digest()}, parts...)...)
+}
+
+// SchemaOf describes T in the subset of JSON Schema that providers enforce:
+// every field required and in order, and nothing nullable. A `jsonschema` tag
+// describes a field, and a type with a Values method is an enumeration.
+func SchemaOf[T any]() func() json.RawMessage {
+	return sync.OnceValue(func() json.RawMessage {
+		schema, err := jsonschema.For[T](nil)
+		if err != nil {
+			panic(err) // T is fixed at compile time
+		}
+		tighten(schema, reflect.TypeFor[T]())
+		encoded, err := json.Marshal(schema)
+		if err != nil {
+			panic(err)
+		}
+		return encoded
+	})
+}
+
+func tighten(schema *jsonschema.Schema, t reflect.Type) {
+	switch t.Kind() {
+	case reflect.Slice:
+		schema.Type, schema.Types = "array", nil
+		tighten(schema.Items, t.Elem())
+	case reflect.Struct:
+		for _, field := range reflect.VisibleFields(t) {
+			if property := schema.Properties[field.Tag.Get("json")]; property != nil {
+				tighten(property, field.Type)
+			}
+		}
+	default:
+		if values := reflect.Zero(t).MethodByName("Values"); values.IsValid() {
+			for _, value := range values.Call(nil)[0].Seq2() {
+				schema.Enum = append(schema.Enum, value.String())
+			}
+		}
+	}
+}
+
+// Decoding makes an Accept function from one that takes the decoded answer and
+// notes its faults. An answer with any fault gives no records.
+func Decoding[A any](accept func(A, *Faults) record.Records) func(json.RawMessage) (record.Records, error) {
+	return func(raw json.RawMessage) (record.Records, error) {
+		var answer A
+		decoder := json.NewDecoder(bytes.NewReader(raw))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&answer); err != nil {
+			return record.Records{}, fmt.Errorf("the answer does not fit the schema: %w", err)
+		}
+		var faults Faults
+		records := accept(answer, &faults)
+		if err := faults.Err(); err != nil {
+			return record.Records{}, err
+		}
+		return records, nil
+	}
+}
