@@ -1,0 +1,165 @@
+// Package target gives read-only access to the code under audit, and reads the
+// two files that configure an audit. The code is untrusted: nothing in it is
+// run, and nothing outside it is read.
+package target
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+// Options say which tree to open.
+type Options struct {
+	// Repo is a directory or a git URL.
+	Repo string
+	// Commit is a commit, branch or tag; empty means the directory as it stands, or the URL's HEAD.
+	Commit string
+	// CacheDir keeps checkouts and digests. A directory as it stands can do without.
+	CacheDir string
+	// Exclude lists absolute directories to leave out, such as the output directory.
+	Exclude []string
+	Workers int
+}
+
+// Tree is the files of a target that an audit may read. It is safe for concurrent use.
+type Tree struct {
+	// Root is the absolute directory that holds the files.
+	Root string
+	// Commit is the commit checked out, if there is one. A directory may have changed since.
+	Commit string
+	// Files and LeftOut are sorted by path. A directory's name ends with a slash.
+	Files   []File
+	LeftOut []record.Omitted
+
+	history history
+}
+
+// File is a text file of a tree.
+type File struct {
+	// Path is slash-separated and relative to the root.
+	Path    string
+	Size    int64
+	ModTime time.Time
+	Class   Class
+	// Digest hashes the file's text.
+	Digest string
+}
+
+// ErrNoSource means that a target has no code to audit.
+var ErrNoSource = errors.New("no source files")
+
+// Open lists a target's files, first checking it out if it is a URL or names a commit.
+func Open(ctx context.Context, options Options) (*Tree, error) {
+	tree, err := locate(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	workers := cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0))
+	if err := tree.list(ctx, options.CacheDir, options.Exclude, workers); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(tree.Files, func(file File) bool { return Language(file.Path) != "" }) {
+		return nil, fmt.Errorf("%w in %s (%d listed, %d left out): name the directory or repository that holds the code",
+			ErrNoSource, withoutPassword(options.Repo), len(tree.Files), len(tree.LeftOut))
+	}
+	return tree, nil
+}
+
+// File finds a listed file.
+func (t *Tree) File(path string) (File, bool) {
+	i, found := t.search(path)
+	if !found {
+		return File{}, false
+	}
+	return t.Files[i], true
+}
+
+// Below gives the part of Files that lies in a directory or its subdirectories.
+func (t *Tree) Below(dir string) []File {
+	start, _ := t.search(dir + "/")
+	end, _ := t.search(dir + "0") // the character after the slash
+	return t.Files[start:end:end]
+}
+
+func (t *Tree) search(path string) (int, bool) {
+	return slices.BinarySearchFunc(t.Files, path, func(file File, path string) int { return strings.Compare(file.Path, path) })
+}
+
+// Read gives the text of a listed file, as valid UTF-8 with LF line ends.
+func (t *Tree) Read(path string) ([]byte, error) {
+	listed, ok := t.File(path)
+	if !ok {
+		return nil, t.unlisted(path)
+	}
+	file, err := os.OpenInRoot(t.Root, filepath.FromSlash(path))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data := bytes.NewBuffer(make([]byte, 0, listed.Size+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(file, maxSourceSize)); err != nil {
+		return nil, err
+	}
+	return textOf(data.Bytes()), nil
+}
+
+// unlisted explains why path cannot be read.
+func (t *Tree) unlisted(path string) error {
+	if omitted, ok := t.omission(path); ok {
+		return fmt.Errorf("%s is left out of the audit: %s", omitted.Name, omitted.Reason)
+	}
+	return fmt.Errorf("%s: %w in the target", path, fs.ErrNotExist)
+}
+
+// omission finds the entry of LeftOut that is path or holds it.
+func (t *Tree) omission(path string) (record.Omitted, bool) {
+	i, found := slices.BinarySearchFunc(t.LeftOut, path, func(o record.Omitted, path string) int { return strings.Compare(o.Name, path) })
+	switch {
+	case found:
+		return t.LeftOut[i], true
+	case i > 0 && within(path, strings.TrimSuffix(t.LeftOut[i-1].Name, "/")):
+		return t.LeftOut[i-1], true
+	}
+	return record.Omitted{}, false
+}
+
+// Digest hashes the names and text of the files. It is the same on any machine.
+func (t *Tree) Digest() string {
+	parts := make([]string, 0, 2*len(t.Files))
+	for _, file := range t.Files {
+		parts = append(parts, file.Path, file.Digest)
+	}
+	return record.Digest(parts...)
+}
+
+// textOf gives a file's bytes as the rest of speca sees them.
+func textOf(data []byte) []byte {
+	if !utf8.Valid(data) || bytes.HasPrefix(data, []byte("\uFEFF")) { // spares most files a copy
+		data = plain.Decode(data)
+	}
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	return maskKeys(data)
+}
+
+// within reports whether path is dir or lies below it.
+func within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == '/')
+}
