@@ -1,0 +1,163 @@
+package finding
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+// TriageFile is the name of the triage file in the output directory.
+const TriageFile = "TRIAGE.json"
+
+// Triage is what people decided about findings. The zero value has no decisions.
+type Triage struct {
+	FormatVersion int        `json:"format_version"`
+	Decisions     []Decision `json:"decisions"`
+}
+
+// Decision is a person's word on one finding. It holds no line numbers and no
+// time, so that the file changes only when somebody decides something.
+type Decision struct {
+	FindingID string `json:"finding_id"`
+	// Target is set only in an audit of several.
+	Target string `json:"target,omitempty"`
+	Action Action `json:"decision"`
+	Reason string `json:"reason"`
+	Title  string `json:"title"`
+	Gap    string `json:"proof_gap"`
+	// Cited is the code that the decision was about, the anchor first.
+	Cited []Cited `json:"cited"`
+}
+
+// Cited is code without its line numbers and indentation.
+type Cited struct {
+	File   string `json:"file"`
+	Symbol string `json:"symbol,omitempty"`
+	Code   string `json:"code"`
+}
+
+// Action is what was decided.
+type Action string
+
+// The actions.
+const (
+	Accept  Action = "accept"  // the finding is real; it still fails --fail-on
+	Dismiss Action = "dismiss" // it is wrong, or will not be mended
+)
+
+// UnmarshalText accepts an action in any case.
+func (a *Action) UnmarshalText(text []byte) error {
+	return record.ParseEnum(a, text, []Action{Accept, Dismiss})
+}
+
+// Past gives the action as a report says it: "accepted" or "dismissed".
+func (a Action) Past() string { return string(a) + "ed" }
+
+// ReadTriage reads a triage file. A missing or empty one has no decisions.
+func ReadTriage(path string) (Triage, error) {
+	var triage Triage
+	data, err := plain.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
+		return triage, nil
+	}
+	if err != nil {
+		return triage, err
+	}
+	if err := triage.decode(data); err != nil {
+		return Triage{}, fmt.Errorf("%s: %w; mend the file or restore it from version control", path, err)
+	}
+	return triage, nil
+}
+
+func (t *Triage) decode(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields() // or writing the file again would lose them
+	err := cmp.Or(json.Unmarshal(data, new(json.RawMessage)), decoder.Decode(t))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+	}
+	if err != nil {
+		return err
+	}
+	if t.FormatVersion > record.FormatVersion {
+		return fmt.Errorf("format version %d is from a newer speca", t.FormatVersion)
+	}
+	for i, d := range t.Decisions {
+		if d.FindingID == "" || d.Action == "" {
+			return fmt.Errorf("decision %d needs a finding_id and a decision (accept or dismiss)", i+1)
+		}
+	}
+	return nil
+}
+
+// Write stores the decisions in a fixed order, replacing the file atomically.
+func (t *Triage) Write(path string) error {
+	slices.SortStableFunc(t.Decisions, func(a, b Decision) int {
+		return cmp.Or(strings.Compare(a.Target, b.Target), strings.Compare(a.FindingID, b.FindingID))
+	})
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(Triage{record.FormatVersion, append([]Decision{}, t.Decisions...)}); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, data.Bytes(), 0o644)
+}
+
+// Decide records an action on the finding and on every other report of the same
+// fault, in place of what was decided before. Collect again to see it applied.
+func (t *Triage) Decide(audit *Audit, f Finding, action Action, reason string) error {
+	reason = strings.TrimSpace(reason)
+	if action == Dismiss && reason == "" {
+		return errors.New("a dismissal needs a reason, for whoever reads the file next")
+	}
+	t.Reopen(f)
+	for member := range f.Members() {
+		d := Decision{FindingID: member.ID, Action: action, Reason: reason, Title: member.Title, Gap: member.Gap}
+		if len(audit.Targets) > 1 {
+			d.Target = member.Target.Name
+		}
+		for _, citation := range member.Citations {
+			d.Cited = append(d.Cited, Cited{citation.File, citation.Symbol, squeeze(citation.Text)})
+		}
+		t.Decisions = append(t.Decisions, d)
+	}
+	return nil
+}
+
+// Reopen forgets what was decided about the finding, lapsed or not.
+func (t *Triage) Reopen(f Finding) {
+	// The copy keeps the decisions that collected findings point to as they were.
+	t.Decisions = slices.DeleteFunc(slices.Clone(t.Decisions), func(d Decision) bool {
+		for member := range f.Members() {
+			if d.concerns(member.Target) && d.FindingID == member.ID && d.Gap == member.Gap || d.is(member.Decision) || d.is(member.Lapsed) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (d *Decision) is(other *Decision) bool {
+	return other != nil && d.FindingID == other.FindingID && d.Target == other.Target && d.Gap == other.Gap
+}
+
+func (d *Decision) concerns(t *Target) bool { return d.Target == "" || d.Target == t.Name }
+
+func squeeze(code string) string { return strings.Join(strings.Fields(code), " ") }
