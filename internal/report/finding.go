@@ -1,0 +1,129 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"speca/internal/finding"
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+// Finding gives one finding as lines of text: its head, the requirement, the gap and the gates.
+func Finding(audit *finding.Audit, f finding.Finding, style Style) string {
+	p := &page{Style: style}
+	p.finding(audit, f, false)
+	return p.text.String()
+}
+
+// Detail is Finding with the attack path, the code and the reason for each decision.
+func Detail(audit *finding.Audit, f finding.Finding, style Style) string {
+	p := &page{Style: style}
+	p.finding(audit, f, true)
+	return p.text.String()
+}
+
+// briefQuote is how much of a requirement is shown short of full detail.
+const briefQuote = 400
+
+func (p *page) finding(audit *finding.Audit, f finding.Finding, full bool) {
+	p.line(p.paint(faint, f.Property.ID), p.paint(severityInk(f), severityOf(f)), p.paint(bold, string(f.Verdict)), p.paint(cyan, f.Place()), p.paint(yellow, expertMark(f)))
+	p.prose(2, "", bold, f.Title)
+	if f.Statement != nil {
+		quote := plain.Line(f.Statement.Quote)
+		if !full {
+			quote = clip(quote, briefQuote)
+		}
+		p.prose(2, "requirement", "", "“"+quote+"” ("+f.Source()+")")
+	}
+	if f.Statement == nil || full || f.Property.Origin == record.Expert {
+		p.prose(2, "property", "", described(f.Property))
+	}
+	p.prose(2, "proof_gap", "", f.Gap)
+	if full {
+		p.prose(2, "attack_path", "", f.Path)
+		p.prose(2, "looked", "", f.Looked)
+		p.prose(2, "impact", "", impact(f))
+		p.code(f.Citations)
+		if f.Challenge != nil && !f.Challenge.Withdrawn {
+			p.prose(2, "challenge", "", "upheld. "+f.Challenge.Reason)
+		}
+	}
+	p.gates(f, full)
+	if step, reason := f.DroppedBy(); f.Standing() == finding.Dropped {
+		p.prose(2, "dropped by "+step, "", reasonOrNone(reason))
+	}
+	p.prose(2, "triage", "", triageText(f))
+	for _, member := range f.Also {
+		p.prose(2, "also", "", strings.Join([]string{member.Property.ID, expertMark(member), member.Place(), member.Title}, " "))
+		if full && member.Gap != f.Gap {
+			p.prose(4, "proof_gap", "", member.Gap)
+		}
+	}
+	p.prose(2, "id", faint, audit.Ref(f))
+}
+
+func (p *page) gates(f finding.Finding, reasons bool) {
+	if f.Verdict == finding.Unreviewed {
+		p.prose(2, "gates", "", "not reviewed yet")
+	}
+	if gates := Gates(f); gates != "" {
+		p.line("", p.tint(faint, "gates:")+" "+p.paint("", gates))
+	}
+	if f.Review == nil || !reasons {
+		return
+	}
+	for _, gate := range f.Review.Gates {
+		if gate.Passed {
+			p.prose(4, gateName(gate.Gate), "", gate.Reason)
+		}
+	}
+}
+
+func (p *page) code(citations []record.Citation) {
+	for _, citation := range citations {
+		if citation.Text == "" {
+			continue
+		}
+		p.line("", p.paint(cyan, citation.String()), p.paint(faint, citation.Symbol))
+		for i, line := range codeLines(citation) {
+			p.line("", p.tint(faint, fmt.Sprintf("%5d │", citation.Lines.Start+i))+" "+line)
+		}
+	}
+}
+
+// codeLines gives cited code, safe to print and without the indentation that all its lines share.
+func codeLines(citation record.Citation) []string {
+	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(plain.Text(citation.Text), "\t", "    "), "\n"), "\n")
+	shared := len(citation.Text) * 4
+	for _, line := range lines {
+		if code := strings.TrimLeft(line, " "); code != "" {
+			shared = min(shared, len(line)-len(code))
+		}
+	}
+	for i, line := range lines {
+		lines[i] = line[min(shared, len(line)):]
+	}
+	return lines
+}
+
+func described(property *record.Property) string {
+	if origin := originText(property); origin != "" {
+		return property.Description + " (" + origin + ")"
+	}
+	return property.Description
+}
+
+func expertMark(f finding.Finding) string {
+	if f.Expert() {
+		return "[expert]"
+	}
+	return ""
+}
+
+func reasonOrNone(reason string) string {
+	if strings.TrimSpace(reason) == "" {
+		return "no reason was recorded"
+	}
+	return reason
+}

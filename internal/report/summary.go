@@ -1,0 +1,207 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"speca/internal/finding"
+	"speca/internal/plain"
+)
+
+// How much of a long audit the closing summary shows.
+const (
+	shownInFull = 8  // findings with their requirement, gap and gates
+	shownOpen   = 20 // further open findings, a line each
+	shownOthers = 5  // findings of each other standing
+	shownRows   = 15 // of the matrix
+)
+
+// Summary writes the closing summary of a run. It stays within a few screens
+// however many findings there are, and ends with the counts, which is what a
+// terminal is left showing.
+func Summary(w io.Writer, audit *finding.Audit, style Style) error {
+	p := &page{Style: style}
+	all := groups(audit)
+	room := shownInFull
+	for _, g := range all {
+		p.heading(g)
+		inFull, inLines := 0, shownOthers
+		switch {
+		case g.Standing == finding.Open:
+			inFull, inLines = min(len(g.Findings), room), shownOpen
+		case len(g.Findings) <= min(room, 3):
+			inFull = len(g.Findings)
+		}
+		room -= inFull
+		for _, f := range g.Findings[:inFull] {
+			p.finding(audit, f, false)
+			p.line()
+		}
+		p.list(audit, g.Findings[inFull:], inLines)
+	}
+	p.matrix(audit, shownRows)
+	p.closing(audit, false)
+	return p.writeTo(w)
+}
+
+// writeText is the whole audit, with nothing cut short.
+func writeText(w io.Writer, audit *finding.Audit, options Options) error {
+	p := &page{Style: options.Style}
+	for _, g := range groups(audit) {
+		p.heading(g)
+		for _, f := range g.Findings {
+			p.finding(audit, f, true)
+			p.line()
+		}
+	}
+	p.matrix(audit, len(audit.Matrix()))
+	p.closing(audit, true)
+	return p.writeTo(w)
+}
+
+func (p *page) heading(g group) {
+	p.prose(0, "", bold, fmt.Sprintf("%s (%d)", g.Heading, len(g.Findings)))
+	p.line()
+}
+
+// list gives up to limit findings a line each, and counts the rest.
+func (p *page) list(audit *finding.Audit, findings []finding.Finding, limit int) {
+	if len(findings) == 0 {
+		return
+	}
+	var rows [][]string
+	for _, f := range findings[:min(limit, len(findings))] {
+		note := ""
+		if step, _ := f.DroppedBy(); f.Standing() == finding.Dropped {
+			note = "[" + step + "]"
+		} else if f.Verdict == finding.Unreviewed {
+			note = "[unreviewed]"
+		}
+		rows = append(rows, []string{
+			p.paint(faint, audit.Ref(f)), p.paint(severityInk(f), severityOf(f)), p.paint(cyan, f.Place()),
+			p.paint("", expertMark(f)+" "+note+" "+f.Title),
+		})
+	}
+	p.table(rows)
+	if rest := findings[len(rows):]; len(rest) > 0 {
+		p.prose(0, "", faint, fmt.Sprintf("and %d more (%s): see `speca browse` or `speca report`", len(rest), strings.Join(severityCounts(rest), ", ")))
+	}
+	p.line()
+}
+
+// table aligns painted cells in columns.
+func (p *page) table(rows [][]string) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	for _, row := range rows {
+		for i := range row[:len(row)-1] {
+			row[i] = pad(row[i], widths[i])
+		}
+		p.line(p.fit(strings.Join(row, "  ")))
+	}
+}
+
+// matrix shows, for several targets, the properties that any of them violates.
+func (p *page) matrix(audit *finding.Audit, limit int) {
+	violated := violatedRows(audit)
+	if len(violated) == 0 {
+		return
+	}
+	p.prose(0, "", bold, "Violated properties by target")
+	p.line()
+	header := []string{}
+	for _, t := range audit.Targets {
+		header = append(header, p.paint(bold, t.Name))
+	}
+	rows := [][]string{append(header, p.paint(bold, "property"))}
+	for _, row := range violated[:min(limit, len(violated))] {
+		var cells []string
+		for _, cell := range row.Cells {
+			cells = append(cells, p.paint(cellInk(cell), cellText(cell)))
+		}
+		rows = append(rows, append(cells, p.paint("", propertyText(row.Property))))
+	}
+	p.table(rows)
+	if len(violated) > limit {
+		p.prose(0, "", faint, fmt.Sprintf("and %d more: see `speca report`", len(violated)-limit))
+	}
+	p.line()
+}
+
+// violatedRows is the part of the matrix worth printing; one target has none.
+func violatedRows(audit *finding.Audit) (rows []finding.Row) {
+	if len(audit.Targets) < 2 {
+		return nil
+	}
+	for _, row := range audit.Matrix() {
+		if row.Count(finding.Violated) > 0 {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func cellText(cell *finding.Check) string {
+	if cell == nil {
+		return "not asked"
+	}
+	return cell.Outcome.String()
+}
+
+func cellInk(cell *finding.Check) ink {
+	if cell == nil {
+		return faint
+	}
+	return [...]ink{finding.Violated: red, finding.NotChecked: yellow, finding.Uncertain: yellow, finding.Holds: green, finding.SetAside: faint}[cell.Outcome]
+}
+
+// closing gives each target's counts and omissions, then the audit in a line.
+func (p *page) closing(audit *finding.Audit, everyItem bool) {
+	for _, t := range audit.Targets {
+		p.prose(0, "", bold, targetText(t))
+		if tally := t.PropertyTally(); tally.Total() > 0 {
+			p.prose(2, plain.Count(tally.Total(), "property"), "", tallyText(tally))
+		}
+		if tally := t.StatementTally(); tally.Total() > 0 {
+			p.prose(2, plain.Count(tally.Total(), "statement"), "", tallyText(tally))
+		}
+		p.omissions(omissions(t), everyItem)
+		for _, note := range caveats(t) {
+			p.prose(2, "", faint, note)
+		}
+		p.line()
+	}
+	with := bold
+	if len(audit.With(finding.Open)) == 0 && audit.Complete() {
+		with = green
+	}
+	p.prose(0, "", with, headline(audit))
+	p.prose(0, "", yellow, incomplete(audit))
+}
+
+func (p *page) omissions(all []omission, everyItem bool) {
+	const shown = 8
+	for i, o := range all {
+		switch {
+		case everyItem:
+			p.prose(2, "", "", o.Heading())
+			for _, item := range o.Items {
+				p.prose(4, "", faint, item)
+			}
+		case i == shown:
+			p.prose(2, "", faint, fmt.Sprintf("and %d more: see `speca status --all`", len(all)-shown))
+			return
+		case o.Noun == "file" || o.Noun == "document":
+			p.prose(2, o.Heading(), "", some(o.Items, 3))
+		case o.Cause != "":
+			p.prose(2, "", "", clip(o.Heading(), 200))
+		}
+	}
+}

@@ -1,0 +1,308 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"speca/internal/finding"
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+// This file holds the sentences that the formats share.
+
+// group is the findings of one standing, under their heading.
+type group struct {
+	Standing finding.Standing
+	Heading  string
+	Findings []finding.Finding
+}
+
+func groups(audit *finding.Audit) []group {
+	var all []group
+	for standing, heading := range []string{
+		finding.Open:        "Findings",
+		finding.Harmless:    "Downgraded: real, with little or no effect on security",
+		finding.Preexisting: "Older than the audited change",
+		finding.Dismissed:   "Dismissed in triage",
+		finding.Dropped:     "Dropped by the challenge or a gate",
+	} {
+		if findings := audit.With(finding.Standing(standing)); len(findings) > 0 {
+			all = append(all, group{finding.Standing(standing), heading, findings})
+		}
+	}
+	return all
+}
+
+// headline is the audit in one line. It never calls an incomplete audit clean.
+func headline(audit *finding.Audit) string {
+	open := audit.With(finding.Open)
+	var parts []string
+	switch {
+	case len(open) > 0:
+		parts = append(parts, plain.Count(len(open), "finding")+": "+strings.Join(severityCounts(open), ", "))
+	case !slices.ContainsFunc(audit.Targets, (*finding.Target).Audited):
+		parts = append(parts, "No property was audited")
+	case !audit.Complete():
+		parts = append(parts, "No open finding so far")
+	default:
+		parts = append(parts, "No open findings")
+	}
+	for _, g := range groups(audit) {
+		if g.Standing != finding.Open {
+			parts = append(parts, fmt.Sprintf("%d %s", len(g.Findings), [...]string{"", "downgraded", "older than the change", "dismissed", "dropped"}[g.Standing]))
+		}
+	}
+	return strings.Join(parts, " · ")
+}
+
+// severityCounts counts ranked findings of one standing: "2 high", "1 low".
+func severityCounts(findings []finding.Finding) (counts []string) {
+	for start, end := 0, 0; start < len(findings); start = end {
+		for end < len(findings) && findings[end].Severity == findings[start].Severity {
+			end++
+		}
+		counts = append(counts, fmt.Sprintf("%d %s", end-start, strings.ToLower(severityOf(findings[start]))))
+	}
+	return counts
+}
+
+func severityOf(f finding.Finding) string { return cmp.Or(string(f.Severity), "UNRATED") }
+
+// incomplete says why the audit is not finished, or nothing if it is.
+func incomplete(audit *finding.Audit) string {
+	if audit.Complete() {
+		return ""
+	}
+	var properties, statements, tasks, stale int
+	for _, t := range audit.Targets {
+		properties += t.PropertyTally()[finding.NotChecked]
+		statements += len(bareStatements(t))
+		tasks += len(t.Status.Open)
+		stale += t.Status.Stale
+	}
+	var parts []string
+	note := func(n int, noun, state string) {
+		if n > 0 {
+			parts = append(parts, plain.Count(n, noun)+" "+state)
+		}
+	}
+	note(properties, "property", "not checked")
+	note(statements, "statement", "not yet turned into properties")
+	note(tasks, "task", "open")
+	note(stale, "answer", "out of date")
+	return "This audit is incomplete: " + cmp.Or(strings.Join(parts, ", "), "a target has no verdict at all") + "."
+}
+
+// bareStatements lists the statements that 01e has not dealt with.
+func bareStatements(t *finding.Target) (bare []finding.Coverage) {
+	for _, c := range t.Coverage {
+		if c.Outcome == finding.NotChecked && c.Reason != "" && len(c.Checks) == 0 {
+			bare = append(bare, c)
+		}
+	}
+	return bare
+}
+
+// tallyText gives the outcomes that occur, and always those that an auditor asks about.
+func tallyText(tally finding.Tally) string {
+	var parts []string
+	for _, outcome := range finding.Outcomes {
+		if n := tally[outcome]; n > 0 || outcome == finding.Holds || outcome == finding.Uncertain || outcome == finding.NotChecked {
+			parts = append(parts, countText(n, outcome))
+		}
+	}
+	return strings.Join(parts, " · ")
+}
+
+func countText(n int, outcome finding.Outcome) string {
+	switch {
+	case outcome == finding.Holds && n != 1:
+		return fmt.Sprintf("%d hold", n)
+	case outcome == finding.Cleared:
+		return fmt.Sprintf("%d with only dropped findings", n)
+	}
+	return fmt.Sprintf("%d %s", n, outcome)
+}
+
+// subject names what was audited against what.
+func subject(audit *finding.Audit) string {
+	var targets, documents []string
+	for _, t := range audit.Targets {
+		targets = append(targets, targetText(t))
+	}
+	if len(audit.Targets) > 0 {
+		for _, document := range audit.Targets[0].Spec.Documents {
+			documents = append(documents, document.Name)
+		}
+	}
+	if len(documents) == 0 {
+		return strings.Join(targets, ", ")
+	}
+	return strings.Join(targets, ", ") + " against " + some(documents, 3)
+}
+
+func targetText(t *finding.Target) string {
+	if commit := t.Status.Commit; commit != "" {
+		return t.Name + " at " + commit[:min(len(commit), 10)]
+	}
+	return t.Name
+}
+
+// caveats lists what a reader must know to weigh the target's results.
+func caveats(t *finding.Target) (notes []string) {
+	if t.Status.Replayed {
+		notes = append(notes, "The answers were replayed from a recording; no model was asked.")
+	}
+	if t.Status.Since != "" {
+		notes = append(notes, "Only what changed since "+t.Status.Since+" was audited.")
+	}
+	if t.Spec.FromTarget {
+		notes = append(notes, "No specification was given: the target's own documentation stands in for one.")
+	}
+	expert := 0
+	for _, check := range t.Checks {
+		if check.Property.Origin == record.Expert {
+			expert++
+		}
+	}
+	if expert > 0 {
+		notes = append(notes, plain.Count(expert, "expert property")+" came from the user, not from the specification.")
+	}
+	return notes
+}
+
+// omission is a set of things that the audit does not vouch for, for one reason.
+type omission struct {
+	Noun, State, Cause string
+	Items              []string
+}
+
+// Heading reads "3 properties not checked (budget reached)".
+func (o omission) Heading() string {
+	heading := plain.Count(len(o.Items), o.Noun) + " " + o.State
+	if o.Cause != "" {
+		heading += " (" + o.Cause + ")"
+	}
+	return heading
+}
+
+// omissions lists all that the target's audit leaves unsaid, gravest first.
+func omissions(t *finding.Target) (all []omission) {
+	position := map[[3]string]int{}
+	add := func(noun, state, cause, item string) {
+		key := [3]string{noun, state, cause}
+		if _, ok := position[key]; !ok {
+			position[key] = len(all)
+			all = append(all, omission{Noun: noun, State: state, Cause: cause})
+		}
+		all[position[key]].Items = append(all[position[key]].Items, item)
+	}
+	for _, check := range t.Checks {
+		if check.Outcome == finding.NotChecked {
+			add("property", "not checked", check.Reason, propertyText(check.Property))
+		}
+	}
+	for _, c := range bareStatements(t) {
+		add("statement", "not checked", c.Reason, finding.Source(c.Statement)+": "+c.Statement.Quote)
+	}
+	for _, open := range t.Status.Open {
+		add(open.Kind+" task", "open", open.Cause, some(open.Items, 6))
+	}
+	for _, check := range t.Checks {
+		if check.Outcome == finding.Uncertain {
+			add("property", "uncertain", "", propertyText(check.Property)+" — "+check.Reason)
+		}
+	}
+	for _, failure := range t.Spec.Failures {
+		add("document", "not read", failure.Reason, failure.Name)
+	}
+	for _, file := range t.Status.Unexamined {
+		add("file", "in scope that no task examined", "", file)
+	}
+	for _, file := range t.Status.LeftOut {
+		add("file", "left out", file.Reason, file.Name)
+	}
+	return all
+}
+
+func propertyText(p *record.Property) string {
+	text := p.ID
+	if p.Origin == record.Expert {
+		text += " [expert]"
+	}
+	return strings.TrimSuffix(text+": "+p.Description, ": ")
+}
+
+// originText says where a property came from, unless from a statement as usual.
+func originText(p *record.Property) string {
+	switch p.Origin {
+	case record.Expert:
+		return "expert property"
+	case record.Implied:
+		return "implied: found by a survey of the code"
+	case record.Compared:
+		return "a constant compared with the specification's"
+	case record.Sibling:
+		return "from a finding in another target"
+	}
+	return ""
+}
+
+// Gates gives a review in one line: "dead_code=PASS · trust_boundary=FAIL".
+func Gates(f finding.Finding) string {
+	if f.Review == nil {
+		return ""
+	}
+	var parts []string
+	for _, gate := range f.Review.Gates {
+		parts = append(parts, gateName(gate.Gate)+"="+passOrFail(gate))
+	}
+	return strings.Join(parts, " · ")
+}
+
+func gateName(gate record.Gate) string { return strings.TrimSuffix(string(gate), "_check") }
+
+func passOrFail(gate record.GateResult) string {
+	if gate.Passed {
+		return "PASS"
+	}
+	return "FAIL"
+}
+
+// triageText says what a person decided, or that a decision no longer applies.
+func triageText(f finding.Finding) string {
+	switch {
+	case f.Decision != nil:
+		return strings.TrimSuffix(f.Decision.Action.Past()+": "+f.Decision.Reason, ": ")
+	case f.Lapsed != nil:
+		return strings.TrimSuffix("was "+f.Lapsed.Action.Past()+", but the cited code has changed since: "+f.Lapsed.Reason, ": ")
+	}
+	return ""
+}
+
+// impact is the review's account, unless that is already given as the reason for dropping.
+func impact(f finding.Finding) string {
+	if _, reason := f.DroppedBy(); f.Review == nil || f.Review.Impact == reason {
+		return ""
+	}
+	return f.Review.Impact
+}
+
+// some lists the first few items and counts the rest.
+func some(items []string, limit int) string {
+	if len(items) <= limit+1 {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:limit], ", "), len(items)-limit)
+}
+
+// clip shortens text to limit characters.
+func clip(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return strings.TrimSpace(string(runes[:limit-1])) + "…"
+	}
+	return text
+}

@@ -1,0 +1,177 @@
+// Package upstream reads the partial files of the original SPECA, in the shapes
+// that it writes and those that its documentation shows. Nothing else knows them.
+package upstream
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+// Read joins the files of one run into results. Where several speak of one
+// property, the one written last holds. The target is left for the caller to name.
+func Read(paths []string) (*record.Results, error) {
+	run := newRun()
+	for _, path := range inOrderWritten(paths) {
+		data, err := plain.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		if err := run.add(path, data); err != nil {
+			return nil, fmt.Errorf("%s: %w; mend the file or move it away", path, err)
+		}
+	}
+	return run.results(), nil
+}
+
+var timeInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_(\d{10})\.json$`) })
+
+// inOrderWritten sorts by the time in the files' names. Those without one were
+// made by hand, and have the last word.
+func inOrderWritten(paths []string) []string {
+	times := make(map[string]string, len(paths))
+	for _, path := range paths {
+		times[path] = "by hand"
+		if match := timeInName().FindStringSubmatch(path); match != nil {
+			times[path] = match[1]
+		}
+	}
+	return slices.SortedFunc(slices.Values(paths), func(a, b string) int {
+		return cmp.Or(strings.Compare(times[a], times[b]), strings.Compare(a, b))
+	})
+}
+
+// file is the envelope of any phase. A list that is present, even empty, is not nil.
+type file struct {
+	FoundSpecs []document `json:"found_specs"`
+	URLs       []document `json:"urls"`
+	Items      []struct {
+		FoundSpecs []document `json:"found_specs"`
+	} `json:"items"`
+	Specs      []behaviour `json:"specs"`
+	Results    []behaviour `json:"results"`
+	Properties []property  `json:"properties"`
+	WithCode   []property  `json:"properties_with_code"`
+	Audits     []audit     `json:"audit_items"`
+	Reviews    []review    `json:"reviewed_items"`
+	// Critiques, of the optional phase 05, change no verdict of 04.
+	Critiques []struct{} `json:"critiqued_items"`
+}
+
+func (f file) empty() bool {
+	return f.FoundSpecs == nil && f.URLs == nil && f.Items == nil && f.Specs == nil && f.Results == nil &&
+		f.Properties == nil && f.WithCode == nil && f.Audits == nil && f.Reviews == nil && f.Critiques == nil
+}
+
+// decode reads an envelope, or one bare item as the documentation prints them.
+func decode(data []byte) (f file, err error) {
+	err = json.Unmarshal(data, &f)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return f, fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+	}
+	if err == nil && f.empty() {
+		err = f.decodeItem(data)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return f, fmt.Errorf("%s is not expected as %s", wrong.Value, cmp.Or(wrong.Field, "a whole partial file"))
+	}
+	return f, err
+}
+
+func (f *file) decodeItem(data []byte) error {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return err
+	}
+	list := slices.Concat([]byte("["), data, []byte("]"))
+	switch {
+	case fields["gate_results"] != nil || fields["review_verdict"] != nil:
+		return json.Unmarshal(list, &f.Reviews)
+	case fields["proof_attempt"] != nil || fields["proof_trace"] != nil:
+		return json.Unmarshal(list, &f.Audits)
+	case fields["code_scope"] != nil:
+		return json.Unmarshal(list, &f.WithCode)
+	case fields["property_id"] != nil:
+		return json.Unmarshal(list, &f.Properties)
+	case fields["subgraph"] != nil:
+		return json.Unmarshal(list, &f.Specs)
+	}
+	return errors.New("not a partial file: it has none of specs, properties, properties_with_code, audit_items and reviewed_items")
+}
+
+// run gathers the files. A property's entry holds the last word of each phase.
+type run struct {
+	spec       record.Specification
+	behaviours []record.Behaviour
+	entries    []*entry
+	byID       map[string]*entry
+}
+
+type entry struct {
+	id                string
+	derived, resolved *property
+	audit             *audit
+	review            *review
+}
+
+func newRun() *run { return &run{byID: map[string]*entry{}} }
+
+func (r *run) add(path string, data []byte) error {
+	f, err := decode(data)
+	if err != nil {
+		return err
+	}
+	documents := slices.Concat(f.FoundSpecs, f.URLs)
+	for _, item := range f.Items {
+		documents = append(documents, item.FoundSpecs...)
+	}
+	for _, d := range documents {
+		r.document(d)
+	}
+	for _, b := range slices.Concat(f.Specs, f.Results) {
+		r.addBehaviour(filepath.Dir(path), b)
+	}
+	for i, p := range f.Properties {
+		r.entry(p.id()).derived = &f.Properties[i]
+	}
+	for i, p := range f.WithCode {
+		r.entry(p.id()).resolved = &f.WithCode[i]
+	}
+	for i, a := range f.Audits {
+		r.entry(cmp.Or(a.PropertyID, a.CheckID, a.ChecklistID)).audit = &f.Audits[i]
+	}
+	for i, v := range f.Reviews {
+		r.entry(cmp.Or(v.PropertyID, v.CheckID)).review = &f.Reviews[i]
+	}
+	if r.byID[""] != nil {
+		return errors.New("an item has no property_id")
+	}
+	return nil
+}
+
+func (r *run) entry(id string) *entry {
+	if r.byID[id] == nil {
+		r.byID[id] = &entry{id: id}
+		r.entries = append(r.entries, r.byID[id])
+	}
+	return r.byID[id]
+}
+
+func (r *run) results() *record.Results {
+	results := &record.Results{Spec: r.spec}
+	results.Behaviours = r.behaviours
+	for _, e := range r.entries {
+		e.appendTo(&results.Records)
+	}
+	return results
+}
