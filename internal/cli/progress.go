@@ -3,8 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
+
+	"golang.org/x/term"
 
 	"speca/internal/pipeline"
+	"speca/internal/report"
 	"speca/internal/tui"
 )
 
@@ -23,6 +27,16 @@ func (a *app) watch(ctx context.Context, run func(ctx context.Context, emit func
 // terminal gives the terminal, if there is one that a view may draw on.
 func (a *app) terminal() (tui.Terminal, bool) {
 	return tui.Terminal{In: a.stdin, Out: a.stdout}, a.interactive() && a.getenv("TERM") != "dumb"
+}
+
+// style is how to lay out text for standard output. A pipe gets no colour and no wrapping.
+func (a *app) style() report.Style {
+	out, _ := a.stdout.(*os.File)
+	width, _, err := term.GetSize(int(out.Fd()))
+	if err != nil {
+		return report.Style{}
+	}
+	return report.Style{Width: min(width, 120), Color: a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"}
 }
 
 // interruption gives Ctrl-C its exit code. A view reads it as a key, so no signal comes.
