@@ -1,0 +1,149 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"speca/internal/spec/fetch"
+	"speca/internal/spec/format"
+)
+
+// maxListed is the most documents that one directory may hold.
+const maxListed = 5000
+
+func (l *Library) openPath(ctx context.Context, name string) ([]*Document, error) {
+	info, err := os.Stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("no such file or directory; give a path, an http(s) URL, or a shorthand such as rfc6455, eip-7594 or erc-20")
+	case err != nil:
+		return nil, err
+	case !info.IsDir():
+		document, err := l.readFile(ctx, name, linkRoot(filepath.Dir(RealPath(name))))
+		return []*Document{document}, err
+	}
+	files, err := listDocuments(name)
+	if err != nil {
+		return nil, err
+	}
+	var documents []*Document
+	root := linkRoot(RealPath(name))
+	for _, file := range files {
+		file = filepath.Join(name, file)
+		if document, err := l.readListed(ctx, file, root); err != nil {
+			l.fail(file, err)
+		} else {
+			documents = append(documents, document)
+		}
+	}
+	return documents, ctx.Err()
+}
+
+func listDocuments(directory string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(directory), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && isForeign(entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir() && IsDocument(name):
+			files = append(files, name)
+		}
+		return checkCount(len(files))
+	})
+	return files, err
+}
+
+func checkCount(documents int) error {
+	if documents > maxListed {
+		return fmt.Errorf("more than %d documents; give a directory inside it", maxListed)
+	}
+	return nil
+}
+
+// housekeeping names the files that every project has and that specify nothing.
+var housekeeping = []string{
+	"license", "licence", "copying", "copyright", "notice", "patents", "authors", "contributors", "maintainers", "contributing",
+	"changelog", "changes", "history", "news", "releases", "release", "code_of_conduct", "code-of-conduct", "cmakelists", "robots", "pom",
+}
+
+// IsDocument reports whether a file in a directory is taken as part of a specification. name has slashes.
+func IsDocument(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	return format.Known(base) && !slices.Contains(housekeeping, stem) && base != "requirements.txt" &&
+		!strings.HasPrefix(stem, "license") && !slices.ContainsFunc(strings.Split(name, "/"), isForeign)
+}
+
+func isForeign(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "vendor" || name == "testdata"
+}
+
+// readListed reads a file that the user did not name: a symbolic link must stay under root.
+func (l *Library) readListed(ctx context.Context, name, root string) (*Document, error) {
+	if info, err := os.Stat(name); err != nil {
+		return nil, errors.Unwrap(err)
+	} else if !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	if !isDocumentUnder(root, RealPath(name)) {
+		return nil, errOutside
+	}
+	return l.readFile(ctx, name, root)
+}
+
+var errOutside = errors.New("outside the specification's folders; to read it, give it as a source")
+
+func isDocumentUnder(root, name string) bool {
+	relative, err := filepath.Rel(root, name)
+	return err == nil && filepath.IsLocal(relative) && format.Known(name)
+}
+
+func (l *Library) readFile(ctx context.Context, name, root string) (*Document, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, fetch.MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > fetch.MaxSize {
+		return nil, fmt.Errorf("larger than the limit of %d MB", fetch.MaxSize>>20)
+	}
+	document, err := l.Parse(ctx, name, "", data)
+	document.root = root
+	return document, err
+}
+
+// linkRoot is how far the links of documents in a directory may reach: the
+// repository that holds it, or else two directories up.
+func linkRoot(directory string) string {
+	for root := directory; root != filepath.Dir(root); root = filepath.Dir(root) {
+		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
+			return root
+		}
+	}
+	return filepath.Dir(filepath.Dir(directory))
+}
+
+// RealPath is the one name of a file: absolute and free of symbolic links, as far as it exists.
+func RealPath(name string) string {
+	if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return name
+}

@@ -1,0 +1,108 @@
+package statement
+
+import (
+	"slices"
+	"strings"
+
+	"speca/internal/record"
+)
+
+// force is how much of a section can bind an implementation. Subsections have no more than their parent.
+type force int
+
+const (
+	normative force = iota
+	// informative sections explain and illustrate. Authors do misplace
+	// requirements in them, so a sentence with a keyword in capitals still counts.
+	informative
+	// clerical sections are about the document and not about its subject.
+	clerical
+)
+
+var (
+	clericalHeadings = []string{
+		"table of contents", "contents", "status of this memo", "status of this document", "copyright", "copyright notice",
+		"full copyright statement", "copyright waiver", "intellectual property", "intellectual property statement", "license", "licence",
+		"acknowledgment", "acknowledgments", "acknowledgement", "acknowledgements", "contributors", "contributing",
+		"author's address", "authors' addresses", "authors", "editors' addresses", "editor's address", "bibliography",
+		"normative references", "informative references", "changelog", "change log", "change history", "revision history",
+		"document history", "version history", "release notes",
+	}
+	// These are clerical at the top of a document; deeper down they may name a feature.
+	clericalChapters    = []string{"references", "index", "history"}
+	informativeHeadings = []string{
+		"abstract", "simple summary", "motivation", "rationale", "design rationale", "design decision rationale",
+		"iana considerations", "test cases", "test vectors", "reference implementation", "installation", "install",
+	}
+	informativeStarts = []string{"example ", "examples ", "example:", "sample ", "changes from ", "changes since ", "major differences from "}
+	informativeEnds   = []string{" example", " examples", " test vectors", "(informative)", "(non-normative)"}
+)
+
+// forceOf judges a section by its heading and the number of headings around it.
+func forceOf(heading string, parents int) force {
+	heading = strings.ToLower(strings.Trim(strings.ReplaceAll(heading, "’", "'"), "*_:. "))
+	switch {
+	case slices.Contains(clericalHeadings, heading), parents <= 1 && slices.Contains(clericalChapters, heading):
+		return clerical
+	case slices.Contains(informativeHeadings, heading),
+		hasAnyPrefix(heading+" ", informativeStarts...),
+		slices.ContainsFunc(informativeEnds, func(end string) bool { return strings.HasSuffix(heading, end) }):
+		return informative
+	}
+	return normative
+}
+
+func (f force) admits(statement record.Statement) bool {
+	if f == informative {
+		// What a registry asks of registrants binds no code.
+		return statement.Form == record.Prose && keywordLevel(statement.Quote) != record.Plain &&
+			!containsAny(statement.Quote, "IANA", "egistr", "egister", "xpert")
+	}
+	return f == normative
+}
+
+// isAside reports whether a sentence without a keyword only points elsewhere,
+// gives an example or labels something.
+func isAside(sentence string) bool {
+	bare := strings.TrimLeft(sentence, "(*_")
+	words := strings.Count(bare, " ") + 1
+	switch {
+	case hasAnyPrefix(bare, "For example", "For instance", "As an example", "An example", "Example:", "Examples:", "E.g.", "e.g.", "![", "[![", "<!--"):
+		return true
+	case hasAnyPrefix(bare, "See ", "Refer to ", "Please see ", "For more ", "For further ", "For details"):
+		return !strings.Contains(bare, ";")
+	case hasAnyPrefix(bare, "This section ", "This document ", "This specification ", "This appendix ", "This memo "):
+		return words < 25 && containsAny(bare, " describes ", " discusses ", " provides ", " details ", " presents ", " contains ", " lists ")
+	case hasAnyPrefix(bare, "Figure ", "Table "):
+		_, after, _ := strings.Cut(bare, " ")
+		after = strings.TrimLeft(after, "0123456789.")
+		return after == "" || after[0] == ':'
+	case strings.HasSuffix(bare, ":"):
+		return words <= 4 || introducesExample(bare)
+	}
+	// What is left of a label such as "*[New in version 2]*", or of a bare link.
+	bare = strings.TrimRight(bare, "*_.")
+	return strings.HasPrefix(bare, "[") && strings.Count(bare, "[") == 1 && (strings.HasSuffix(bare, "]") || isLink(bare))
+}
+
+func isLink(text string) bool {
+	_, target, ok := strings.Cut(text, "](")
+	return ok && strings.HasSuffix(target, ")") && !strings.Contains(target, " ")
+}
+
+func introducesExample(leadIn string) bool {
+	return containsAny(leadIn, "xample", "e.g.:", "for instance", "For instance", "might look", "looks like", "might send")
+}
+
+// definesKeywords recognises the sentence that says how MUST and its kin are to be read.
+func definesKeywords(sentence string) bool {
+	return strings.Contains(sentence, "SHALL NOT") && strings.Contains(sentence, "OPTIONAL") && strings.Contains(sentence, "interpreted")
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
