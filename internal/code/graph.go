@@ -1,0 +1,219 @@
+package code
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"speca/internal/code/syntax"
+)
+
+// Callers lists the lines that call a name. For a qualified name it leaves out
+// the calls that plainly mean a namesake.
+func (x *Index) Callers(name string) []Site {
+	qualifier, bare := splitName(name)
+	word, _ := x.Lookup(bare)
+	meant := x.under(qualifier, x.Named(word))
+	return x.sites(word, syntax.Call, func(from ID, call use) bool {
+		if len(meant) == 0 {
+			return true
+		}
+		targets, sure := x.resolve(from, call)
+		return !sure || slices.ContainsFunc(targets, func(id ID) bool { return slices.Contains(meant, id) })
+	})
+}
+
+// Writers lists the lines that assign, initialize or change a field or variable.
+func (x *Index) Writers(field string) []Site {
+	_, bare := splitName(field)
+	word, _ := x.Lookup(bare)
+	return x.sites(word, syntax.Write, func(ID, use) bool { return true })
+}
+
+func (x *Index) sites(word WordID, how syntax.Use, keep func(ID, use) bool) []Site {
+	var sites []Site
+	for _, posting := range x.Postings(word) {
+		if posting.use&how == 0 {
+			continue
+		}
+		in := x.Symbol(posting.Symbol)
+		for _, u := range x.uses.at(int(in.ID)) {
+			if u.word == word && u.how&how != 0 && keep(in.ID, u) {
+				sites = append(sites, Site{File: in.File, Line: int(u.line), In: in})
+			}
+		}
+	}
+	return inOrder(sites)
+}
+
+// References lists the lines of code that hold a name, other than where it is
+// defined. It reads the files that hold it.
+func (x *Index) References(name string) []Site {
+	_, bare := splitName(name)
+	word, _ := x.Lookup(bare)
+	var (
+		sites   []Site
+		file    syntax.File
+		scanned string
+	)
+	for _, posting := range x.Postings(word) {
+		in := x.Symbol(posting.Symbol)
+		if posting.Code == 0 || in.File == scanned {
+			continue
+		}
+		scanned = in.File
+		source, err := x.Tree.Read(in.File)
+		if err != nil {
+			continue // gone since it was indexed, and its references with it
+		}
+		file.Scan(languageOf(in.File), source)
+		for _, part := range x.partsOf(x.symbols[in.ID].file) {
+			for _, token := range file.TokensIn(part.Span) {
+				if file.Text(token.Span) == bare && token.Start != x.symbols[part.symbol].nameAt {
+					sites = append(sites, Site{File: in.File, Line: int(token.Line), In: x.Symbol(part.symbol)})
+				}
+			}
+		}
+	}
+	return inOrder(sites)
+}
+
+func (x *Index) partsOf(file uint32) []part {
+	first, end := x.symbolsIn(file)
+	return partition(x.symbols[first:end], first)
+}
+
+// inOrder sorts sites and keeps one for each line.
+func inOrder(sites []Site) []Site {
+	slices.SortStableFunc(sites, func(a, b Site) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return slices.CompactFunc(sites, func(a, b Site) bool { return a.Line == b.Line && a.File == b.File })
+}
+
+// maxNamesakes is the most definitions that an ambiguous call is taken to reach.
+const maxNamesakes = 4
+
+// Callees lists the functions, modifiers and macros that a symbol calls, in the
+// order of its calls. A call that could mean many namesakes is left out.
+func (x *Index) Callees(s Symbol) []Symbol {
+	id, ok := x.find(s)
+	if !ok {
+		return nil
+	}
+	return x.all(x.CalleeIDs(id))
+}
+
+// CalleeIDs is Callees by id.
+func (x *Index) CalleeIDs(id ID) []ID {
+	var callees []ID
+	seen := map[ID]bool{id: true}
+	for _, u := range x.uses.at(int(id)) {
+		for _, callee := range x.reached(id, u) {
+			if !seen[callee] {
+				seen[callee] = true
+				callees = append(callees, callee)
+			}
+		}
+	}
+	return callees
+}
+
+// CallerIDs lists the symbols that have id among their callees, by rising id.
+func (x *Index) CallerIDs(id ID) []ID {
+	var callers []ID
+	name := x.symbols[id].name
+	for _, posting := range x.Postings(name) {
+		from := posting.Symbol
+		calls := func(u use) bool { return u.word == name && slices.Contains(x.reached(from, u), id) }
+		if posting.use&syntax.Call != 0 && from != id && slices.ContainsFunc(x.uses.at(int(from)), calls) {
+			callers = append(callers, from)
+		}
+	}
+	return callers
+}
+
+func (x *Index) reached(from ID, u use) []ID {
+	if u.how&syntax.Call == 0 {
+		return nil
+	}
+	if targets, _ := x.resolve(from, u); len(targets) <= maxNamesakes {
+		return targets
+	}
+	return nil
+}
+
+// Fields lists the fields and variables that a symbol touches: first those that
+// it writes, then those that it reads.
+func (x *Index) Fields(s Symbol) []string {
+	id, ok := x.find(s)
+	if !ok {
+		return nil
+	}
+	var written, read []WordID
+	variables := x.variablesSeenBy(id)
+	for _, u := range x.uses.at(int(id)) {
+		switch {
+		case u.how&syntax.Call != 0:
+		case u.how&syntax.Write != 0 && (u.how&syntax.Member != 0 || slices.Contains(variables, u.word)):
+			written = append(written, u.word)
+		case u.how&syntax.Member != 0 && len(x.inModule(x.Word(u.qualifier), x.Named(u.word))) == 0:
+			read = append(read, u.word)
+		}
+	}
+	var fields []string
+	seen := map[WordID]bool{}
+	for _, word := range slices.Concat(written, read, variables) {
+		if !seen[word] {
+			seen[word] = true
+			fields = append(fields, x.Word(word))
+		}
+	}
+	return fields
+}
+
+// variablesSeenBy lists the variables of a symbol's file, owner and owner's
+// bases that its code names.
+func (x *Index) variablesSeenBy(id ID) []WordID {
+	homes := []ID{id}
+	lineage := x.lineage(x.symbols[id].owner)
+	for _, owner := range lineage {
+		homes = append(homes, x.only(x.Named(owner), func(s *symbol) bool { return s.kind == Type })...)
+	}
+	var names []WordID
+	for _, home := range homes {
+		for v, end := x.symbolsIn(x.symbols[home].file); v < end; v++ {
+			s := &x.symbols[v]
+			visible := s.owner == 0 && home == id || slices.Contains(lineage, s.owner)
+			if s.kind == Variable && v != id && visible && x.holds(id, s.name) {
+				names = append(names, s.name)
+			}
+		}
+	}
+	return names
+}
+
+func (x *Index) holds(id ID, word WordID) bool {
+	postings := x.Postings(word)
+	i, ok := slices.BinarySearchFunc(postings, id, func(p Posting, id ID) int { return cmp.Compare(p.Symbol, id) })
+	return ok && postings[i].Code > 0
+}
+
+// find gives the id of a symbol, which may have been rebuilt from a record.
+func (x *Index) find(s Symbol) (ID, bool) {
+	if int(s.ID) < x.Len() && x.Symbol(s.ID) == s {
+		return s.ID, true
+	}
+	for _, own := range x.Symbols(s.File) {
+		if own.Name == s.Name && own.Lines.Overlaps(s.Lines) {
+			return own.ID, true
+		}
+	}
+	return 0, false
+}
+
+func (x *Index) dir(s *symbol) string {
+	dir, _ := path.Split(x.Tree.Files[s.file].Path)
+	return dir
+}

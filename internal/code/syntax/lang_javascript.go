@@ -1,0 +1,186 @@
+package syntax
+
+import "strings"
+
+// javascript serves TypeScript too.
+var javascript = Language{
+	lineComment:   "//",
+	special:       javascriptSpecial,
+	fieldLiterals: true,
+	outline:       (*File).braces,
+	keywords: map[string]Kind{
+		"function": Function, "class": Type, "interface": Type, "enum": Type, "type": Type,
+		"namespace": namespace, "module": namespace, "const": Variable, "let": Variable, "var": Variable,
+	},
+	newlineEnds: true,
+	declaration: javascriptDeclaration,
+	describe:    javascriptDescribe,
+}
+
+func javascriptSpecial(f *File, text string) (byte, int) {
+	switch {
+	case text[0] == '`':
+		return literal, templateEnd(text)
+	case text[0] == '/' && !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "/*"):
+		switch last := len(f.tokens) - 1; f.kind(last) {
+		case number, literal, ')', ']', '}', '<', step:
+		case word:
+			if set(" return typeof case ").has(f.word(last)) {
+				return literal, regexpEnd(text)
+			}
+		default:
+			return literal, regexpEnd(text)
+		}
+	}
+	return none, 0
+}
+
+// templateEnd measures `text ${with `more`}`.
+func templateEnd(text string) int {
+	open := []byte{'`'}
+	for i := 1; i < len(text); i++ {
+		switch c, inText := text[i], open[len(open)-1] == '`'; {
+		case c == '\\':
+			i++
+		case inText && c == '`' || !inText && c == '}':
+			if open = open[:len(open)-1]; len(open) == 0 {
+				return i + 1
+			}
+		case c == '`' || c == '{' && (!inText || text[i-1] == '$'):
+			open = append(open, c)
+		}
+	}
+	return len(text)
+}
+
+// regexpEnd measures a regular expression, or gives 0 for a slash that starts none.
+func regexpEnd(text string) int {
+	const maxLength = 1024
+	inClass := false
+	for i := 1; i < min(len(text), maxLength) && text[i] != '\n'; i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case c == '/' && !inClass:
+			return i + 1
+		}
+	}
+	return 0
+}
+
+const javascriptModifiers set = " export default declare abstract async static public private protected readonly override get set "
+
+func javascriptDeclaration(o *outliner, first, end int) bool {
+	head := first
+	for head < end && (javascriptModifiers.has(o.word(head)) && o.kind(head+1) != '(' && o.kind(head+1) != ':' || o.kind(head) == '*' || o.kind(head) == '#') {
+		head++
+	}
+	keyword, equals := o.word(head), o.find('=', head, end)
+	kind, introduced := o.language.keywords[keyword]
+	switch next := o.afterAngles(head + 1); {
+	case head == end || keyword == "import":
+	case kind == Function && o.kind(next) == '(' && head > first:
+		o.add(Function, first, head-1, end) // export default function (
+	case introduced && o.kind(head+1) == word && kind != Variable || o.word(head+1) == "enum" || kind == Function && o.kind(next) == '*':
+		return false
+	case introduced && o.kind(head+1) == word:
+		javascriptBinding(o, first, head+1, equals+1, end, true)
+	case o.kind(head) == word && o.kind(next) == '(' && !controlWords.has(keyword) && o.find('{', next, end) < end && o.kind(o.after(next)) != '.':
+		o.add(Function, first, head, end)
+	case equals < end && o.kind(equals-1) == word:
+		name := equals - 1
+		if o.kind(head+1) == ':' {
+			name = head
+		}
+		javascriptBinding(o, first, name, equals+1, end, false)
+	default:
+		javascriptWrapped(o, head, end)
+	}
+	return true
+}
+
+// javascriptBinding reads a name that is given a value, which may be a function.
+func javascriptBinding(o *outliner, first, name, value, end int, declared bool) {
+	switch keyword := o.word(value); {
+	case value < end && (keyword == "function" || keyword == "async" || o.find(fatArrow, value, end) < end):
+		o.add(Function, first, name, end)
+	case declared && keyword != "require":
+		o.variable(Variable, first, name, end)
+	}
+}
+
+// javascriptWrapped looks for definitions in a function that is run at once, or passed to a call.
+func javascriptWrapped(o *outliner, first, end int) {
+	for i := first; i < end; i++ {
+		if o.kind(i) == '{' && (o.kind(i-1) == ')' || o.kind(i-1) == fatArrow) {
+			o.inside(i)
+		}
+		if o.kind(i) == '{' {
+			i = o.pair(i)
+		}
+	}
+}
+
+func javascriptDescribe(f *File, d *Definition, at outline, parent *Definition) {
+	has := func(words set) bool { return f.has(words, at.first, at.name+1) }
+	if d.Kind == Variable && at.value > 0 && (has(" const ") || has(" static ") && has(" readonly ")) {
+		d.Kind = Constant
+	}
+	if parent.Kind == Constant {
+		d.Owner = parent.Name
+	}
+
+	commonJS := f.word(at.name) == "exports" || f.kind(at.name-1) == '.' && f.word(at.name-2) == "exports"
+	if f.kind(at.name-1) == '.' && !commonJS && f.word(at.name-2) != "this" {
+		if d.Owner = f.word(at.name - 2); d.Owner == "prototype" {
+			d.Owner = f.word(at.name - 4)
+		}
+	}
+	if d.Name == "exports" || d.Name == "default" {
+		d.Name = javascriptModuleName(f, at)
+	}
+
+	switch {
+	case parent.Kind == Type || parent.Kind == Constant || parent.Kind == Variable:
+		d.Exported = d.Exported && !has(" private ") && f.kind(at.name-1) != '#'
+	default:
+		d.Exported = commonJS || has(" export ") || f.exportsByName(d.Name) || f.exportsByName(d.Owner)
+	}
+}
+
+// javascriptModuleName names what a module exports as a whole: as the function
+// names itself, or else after the file.
+func javascriptModuleName(f *File, at outline) string {
+	for i := at.name + 2; i < at.name+4; i++ {
+		if (f.word(i) == "function" || f.word(i) == "class") && f.kind(i+1) == word && f.word(i+1) != "extends" {
+			return f.word(i + 1)
+		}
+	}
+	name, _, _ := strings.Cut(f.path[strings.LastIndexByte(f.path, '/')+1:], ".")
+	return name
+}
+
+// exportsByName reports whether a name stands in `export {a}`, `export default a`,
+// `module.exports = {a}` or `exports.b = a`.
+func (f *File) exportsByName(name string) bool {
+	if f.exports == nil {
+		f.exports = map[string]bool{}
+		for i := 0; i < len(f.tokens); i++ {
+			if keyword := f.word(i); keyword != "export" && keyword != "exports" {
+				continue
+			}
+			for i++; f.kind(i) == '.' || f.kind(i-1) == '.' || f.kind(i) == '=' || f.word(i) == "default"; {
+				i++
+			}
+			for end := f.after(i); i < end; i++ {
+				if f.kind(i) == word && f.kind(i+1) != '(' && f.kind(i+1) != ':' {
+					f.exports[f.word(i)] = true
+				}
+			}
+			i--
+		}
+	}
+	return f.exports[name]
+}

@@ -1,0 +1,48 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+var python = Language{
+	lineComment: "#",
+	special: func(_ *File, text string) (byte, int) {
+		if strings.HasPrefix(text, `"""`) || strings.HasPrefix(text, "'''") {
+			return literal, escaped(text, 3, text[:3])
+		}
+		return none, 0
+	},
+	outline:     (*File).indentation,
+	keywords:    map[string]Kind{"def": Function, "class": Type},
+	declaration: pythonAssignment,
+	describe:    pythonDescribe,
+}
+
+func pythonAssignment(o *outliner, first, end int) bool {
+	annotated := o.kind(first+1) == ':' && !o.startsLine(first+2) && !set(" else try finally except ").has(o.word(first))
+	if o.kind(first) != word || o.kind(first+1) != '=' && !annotated {
+		return false
+	}
+	o.variable(Variable, first, first, end)
+	return true
+}
+
+func pythonDescribe(f *File, d *Definition, at outline, parent *Definition) {
+	if d.Kind == Variable && isUpper(d.Name) && at.value > 0 {
+		d.Kind = Constant
+	}
+	dunder := strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__")
+	d.Exported = d.Exported && (!strings.HasPrefix(d.Name, "_") || dunder)
+	d.Test = d.Test || slices.Contains(d.Bases, "TestCase") || parent.Kind == TopLevel && d.Kind == Function && strings.HasPrefix(d.Name, "test_")
+
+	if d.Kind == Function || d.Kind == Type {
+		first := f.find(':', at.name, at.end) + 1
+		if f.word(first) == "r" {
+			first++
+		}
+		if first < at.end && f.kind(first) == literal {
+			d.Doc = docstring(f.Text(f.tokens[first].Span))
+		}
+	}
+}
