@@ -20,7 +20,7 @@ func DocComment(text string) *Document {
 		}
 		source.WriteString(line)
 	}
-	r := markdownReader{source: []byte(source.String()), document: &Document{}, comment: true}
+	r := markdownReader{source: []byte(source.String()), document: &Document{}}
 	r.read()
 	return r.document
 }

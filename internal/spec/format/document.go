@@ -18,6 +18,8 @@ type Document struct {
 	Standard string
 	Blocks   []Block
 	Links    []Link
+	// Base is the address that a page gives for its links to start from, if any.
+	Base string
 }
 
 // Kind is what a block is.

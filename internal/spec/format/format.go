@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"mime"
 	"path"
 	"slices"
 	"strings"
@@ -14,31 +15,30 @@ import (
 )
 
 // reader reads one text format.
-type reader struct {
-	extensions []string
-	read       func(text string) (*Document, error)
-}
+type reader func(text string) (*Document, error)
 
-func readers() []reader {
-	return []reader{
-		{[]string{".md", ".markdown", ".mdx"}, Markdown},
-		{[]string{".txt", ".text"}, Text},
+// readerFor gives the reader for a file extension or media type, or nil.
+func readerFor(label string) reader {
+	switch strings.ToLower(label) {
+	case ".md", ".markdown", ".mdx", "text/markdown":
+		return Markdown
+	case ".txt", ".text":
+		return Text
+	case ".html", ".htm", ".xhtml", "text/html", "application/xhtml+xml":
+		return HTML
+	case ".xml", "application/rfc+xml":
+		return RFCXML
+	case ".rst":
+		return RST
+	case ".adoc", ".asciidoc":
+		return AsciiDoc
 	}
+	return nil
 }
 
 // Known reports whether a file's name promises a format that is read.
 func Known(name string) bool {
-	extension := strings.ToLower(path.Ext(name))
-	return extension == ".pdf" || readerFor(extension) != nil
-}
-
-func readerFor(extension string) func(string) (*Document, error) {
-	for _, reader := range readers() {
-		if slices.Contains(reader.extensions, extension) {
-			return reader.read
-		}
-	}
-	return nil
+	return strings.EqualFold(path.Ext(name), ".pdf") || readerFor(path.Ext(name)) != nil
 }
 
 // Parser reads documents of any format.
@@ -48,16 +48,15 @@ type Parser struct {
 }
 
 // Parse reads a document by what it holds and, where that leaves doubt, by its
-// name and media type. The latter may be empty.
-func (p Parser) Parse(_ context.Context, name, contentType string, data []byte) (*Document, error) {
-	data = plain.Decode(data)
-	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("a binary file, not text; give Markdown, text, HTML, RFC XML, reStructuredText, AsciiDoc or PDF")
+// name and content type. The latter may be empty.
+func (p Parser) Parse(ctx context.Context, name, contentType string, data []byte) (*Document, error) {
+	text, err := p.text(ctx, data)
+	if err != nil {
+		return nil, err
 	}
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	read := readerFor(strings.ToLower(path.Ext(name)))
-	if read == nil {
-		read = Text
+	read := Text
+	if !isPDF(data) {
+		read = chooseReader(name, contentType, text)
 	}
 	document, err := read(text)
 	if err != nil {
@@ -67,4 +66,53 @@ func (p Parser) Parse(_ context.Context, name, contentType string, data []byte) 
 		document.Title = blocks[0].Text
 	}
 	return document, nil
+}
+
+func (p Parser) text(ctx context.Context, data []byte) (string, error) {
+	if isPDF(data) {
+		return p.pdfText(ctx, data)
+	}
+	text := string(plain.Decode(data))
+	switch {
+	case strings.Contains(text, "\x00"):
+		return "", errors.New("a binary file, or UTF-16 without a byte-order mark; give Markdown, text, HTML, RFC XML, reStructuredText, AsciiDoc or PDF")
+	case strings.HasPrefix(text, "version https://git-lfs."):
+		return "", errors.New("a Git LFS pointer, not the document; run git lfs pull")
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
+}
+
+func isPDF(data []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(data, " \r\n"), []byte("%PDF-")) }
+
+func chooseReader(name, contentType, text string) reader {
+	head := strings.TrimSpace(text)
+	head = strings.ToLower(head[:min(len(head), 1000)])
+	mediaType, _, _ := mime.ParseMediaType(contentType)
+	extension := strings.ToLower(path.Ext(name))
+	starts := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(head, prefix) })
+	}
+	switch {
+	case starts("<!doctype html", "<html"), starts("<?xml") && strings.Contains(head, "<html"):
+		return HTML
+	case starts("<?xml", "<!doctype rfc", "<rfc"):
+		return RFCXML
+	case !starts("<") && isRFCText(text):
+		return Text
+	case starts("<") && mediaType == "text/html":
+		return HTML
+	case readerFor(extension) != nil && extension != ".txt":
+		return readerFor(extension)
+	case starts("# ", "## ") || strings.Contains(text, "\n\n## ") || strings.Contains(text, "\n```"):
+		return Markdown
+	case extension != ".txt" && readerFor(mediaType) != nil:
+		return readerFor(mediaType)
+	}
+	return Text
+}
+
+// isRFCText recognises the head of an RFC or Internet-Draft.
+func isRFCText(text string) bool {
+	head := text[:min(len(text), 1500)]
+	return strings.Contains(head, "\nRequest for Comments: ") || strings.Contains(head, "\nInternet-Draft   ")
 }

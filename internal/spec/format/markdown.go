@@ -11,6 +11,7 @@ import (
 	table "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"golang.org/x/net/html"
 )
 
 // Markdown reads CommonMark with tables. Inline markup stays as it was written.
@@ -38,8 +39,6 @@ func checkNesting(source string) error {
 type markdownReader struct {
 	source   []byte
 	document *Document
-	// comment is set in a doc comment, where a tag at the start of a line does not begin HTML.
-	comment bool
 }
 
 var markdownParser = sync.OnceValue(func() parser.Parser { return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser() })
@@ -110,7 +109,16 @@ func (r *markdownReader) code(node ast.Node, depth int, language string) {
 }
 
 func (r *markdownReader) html(node *ast.HTMLBlock, depth int) {
-	r.document.add(Block{Depth: depth, Text: squeeze(r.text(node))})
+	source := r.text(node)
+	if node.HasClosure() {
+		source += string(node.ClosureLine.Value(r.source))
+	}
+	root, err := html.Parse(strings.NewReader(source))
+	if err != nil {
+		r.document.add(Block{Depth: depth, Text: squeeze(source)})
+		return
+	}
+	(&htmlReader{document: r.document}).block(root, depth)
 }
 
 func (r *markdownReader) list(list *ast.List, depth int) {

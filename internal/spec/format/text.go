@@ -11,11 +11,7 @@ import (
 func Text(source string) (*Document, error) {
 	lines := unpaginate(source)
 	r := textReader{document: &Document{}, indented: mostlyIndented(lines)}
-	chunks := splitChunks(lines)
-	for _, chunk := range r.titlePage(chunks) {
-		r.chunk(chunk)
-	}
-	r.endCode()
+	r.chunks(r.titlePage(splitChunks(lines)))
 	return r.document, nil
 }
 
@@ -23,6 +19,8 @@ type textReader struct {
 	document *Document
 	// indented is set where the body is indented, so that only headings start at the margin.
 	indented bool
+	// underlinedOnly is set where a number alone makes no heading.
+	underlinedOnly bool
 	// underlines are the characters that have underlined headings, in the order of their levels.
 	underlines []byte
 	// code holds the lines of a code block that the next chunk may continue.
@@ -75,6 +73,13 @@ func (r *textReader) titlePage(chunks [][]string) [][]string {
 	return chunks
 }
 
+func (r *textReader) chunks(chunks [][]string) {
+	for _, chunk := range chunks {
+		r.chunk(chunk)
+	}
+	r.endCode()
+}
+
 func (r *textReader) chunk(lines []string) {
 	if block, used := r.heading(lines); used > 0 {
 		r.endCode()
@@ -104,7 +109,7 @@ func (r *textReader) heading(lines []string) (Block, int) {
 		return heading(slices.Index(r.underlines, lines[1][0])+1, lines[0]), 2
 	}
 	atMargin := indentOf(lines[0]) == 0
-	if !atMargin && len(lines) > 1 || len(lines[0]) > 100 {
+	if r.underlinedOnly || !atMargin && len(lines) > 1 || len(lines[0]) > 100 {
 		return Block{}, 0
 	}
 	block, used := heading(1, lines[0]), 1

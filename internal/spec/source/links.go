@@ -82,7 +82,11 @@ func resolve(from *Document, target string) (found *link, key string) {
 			return nil, ""
 		}
 	}
-	address = rawAddress(base.ResolveReference(address))
+	start, err := base.Parse(from.Base)
+	if err != nil {
+		start = base
+	}
+	address = rawAddress(start.ResolveReference(address))
 	address.Fragment, address.RawFragment, address.User = "", "", nil
 	if address.Scheme != "http" && address.Scheme != "https" || slices.Contains(assets, strings.ToLower(path.Ext(address.Path))) {
 		return nil, ""
