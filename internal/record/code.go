@@ -84,6 +84,7 @@ type Query struct {
 	Tool  string `json:"tool"`
 	Path  string `json:"path,omitempty"`
 	Text  string `json:"text,omitempty"` // the pattern or name looked for
+	Regex bool   `json:"regex,omitempty"`
 	Start int    `json:"start,omitempty"`
 	End   int    `json:"end,omitempty"`
 }

@@ -89,6 +89,14 @@ func (t *Tree) File(path string) (File, bool) {
 	return t.Files[i], true
 }
 
+// Relative rewrites a path or glob that a person or model typed in the form of a File's Path.
+func (t *Tree) Relative(path string) string {
+	if _, listed := t.File(path); listed {
+		return path
+	}
+	return CleanPattern(strings.TrimPrefix(path, t.Root+string(filepath.Separator)))
+}
+
 // Below gives the part of Files that lies in a directory or its subdirectories.
 func (t *Tree) Below(dir string) []File {
 	start, _ := t.search(dir + "/")
@@ -104,7 +112,7 @@ func (t *Tree) search(path string) (int, bool) {
 func (t *Tree) Read(path string) ([]byte, error) {
 	listed, ok := t.File(path)
 	if !ok {
-		return nil, t.unlisted(path)
+		return nil, fmt.Errorf("%s: %w in the target%s", path, fs.ErrNotExist, t.Hint(path))
 	}
 	file, err := os.OpenInRoot(t.Root, filepath.FromSlash(path))
 	if err != nil {
@@ -116,14 +124,6 @@ func (t *Tree) Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	return textOf(data.Bytes()), nil
-}
-
-// unlisted explains why path cannot be read.
-func (t *Tree) unlisted(path string) error {
-	if omitted, ok := t.omission(path); ok {
-		return fmt.Errorf("%s is left out of the audit: %s", omitted.Name, omitted.Reason)
-	}
-	return fmt.Errorf("%s: %w in the target", path, fs.ErrNotExist)
 }
 
 // omission finds the entry of LeftOut that is path or holds it.

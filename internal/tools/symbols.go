@@ -1,0 +1,121 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"speca/internal/code"
+	"speca/internal/plain"
+	"speca/internal/record"
+	"speca/internal/target"
+)
+
+// The bounds of a list of definitions: the bytes of their bodies, and how many are named.
+const (
+	maxBodies      = 24 << 10
+	maxDefinitions = 40
+)
+
+func (b *Box) definition(query record.Query) (result, error) {
+	name, err := b.nameIn(query)
+	if err != nil {
+		return result{}, err
+	}
+	symbols := slices.DeleteFunc(slices.Clone(b.index.Definitions(name)), func(symbol code.Symbol) bool { return !covers(query, symbol.File) })
+	slices.SortStableFunc(symbols, func(x, y code.Symbol) int { return compareFiles(b.fileOf(x), b.fileOf(y)) })
+	var p page
+	if len(symbols) == 0 {
+		p.sayf("No definition of that name. It may come from a dependency or a macro: try references or search.")
+	}
+	withoutBody := 0
+	for _, symbol := range symbols[:min(len(symbols), maxDefinitions)] {
+		file, err := b.source(symbol.File)
+		if err != nil {
+			return result{}, err
+		}
+		title := symbol.Qualified()
+		if class := b.fileOf(symbol).Class; class != target.Source {
+			title += fmt.Sprintf(" (%s)", class)
+		}
+		fmt.Fprintf(&p, "%s:%d-%d ", symbol.File, symbol.Lines.Start, symbol.Lines.End)
+		p.sayf("%s", title)
+		p.seen = append(p.seen, symbol.File)
+		if p.Len() >= maxBodies {
+			withoutBody++
+			continue
+		}
+		wanted := file.withComment(symbol.Lines)
+		text, shown := file.excerpt(wanted, maxBodies)
+		p.WriteString(text + rest(shown, wanted))
+		p.seen = append(p.seen, file.readOf(symbol.File, shown).Digest)
+	}
+	if left := withoutBody + max(len(symbols)-maxDefinitions, 0); left > 0 {
+		p.sayf("Left off: the code of %s. Give Type.member or a path to narrow it.", plain.Count(left, "definition"))
+	}
+	return p.result(query), nil
+}
+
+// fileOf gives a symbol's file, classed as a test if the symbol is one.
+func (b *Box) fileOf(symbol code.Symbol) target.File {
+	file, _ := b.tree.File(symbol.File)
+	if symbol.Test {
+		file.Class = max(file.Class, target.Test)
+	}
+	return file
+}
+
+// withComment widens a definition to the comments and attributes just above it.
+func (s *source) withComment(span record.LineRange) record.LineRange {
+	const maxAbove = 40
+	isComment := func(line string) bool {
+		return slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "# ", "##", "#[", "@"}, func(mark string) bool {
+			return strings.HasPrefix(strings.TrimSpace(line)+" ", mark)
+		})
+	}
+	span.End = min(span.End, s.whole().End)
+	for limit := span.Start - maxAbove; span.Start > limit && isComment(s.line(span.Start-1)); {
+		span.Start--
+	}
+	return span
+}
+
+// sites lists the lines that find gives for the query's name.
+func (b *Box) sites(query record.Query, find func(name string) []code.Site, none string) (result, error) {
+	name, err := b.nameIn(query)
+	if err != nil {
+		return result{}, err
+	}
+	lines := map[target.File][]int{}
+	for _, site := range find(name) {
+		if covers(query, site.File) {
+			file := b.fileOf(code.Symbol{File: site.File, Test: site.In.Test})
+			lines[file] = append(lines[file], site.Line)
+		}
+	}
+	var found []fileHits
+	for file, numbers := range lines {
+		slices.Sort(numbers)
+		f := fileHits{file: file}
+		for _, line := range slices.Compact(numbers) {
+			f.hits, f.count = append(f.hits, hit{line: line}), f.count+1
+		}
+		found = append(found, f)
+	}
+	return b.list(query, found, none)
+}
+
+// nameIn checks a query for a name, and gives the name as the index spells it.
+func (b *Box) nameIn(query record.Query) (string, error) {
+	name := strings.NewReplacer("::", ".", "->", ".", "(", "", ")", "", "*", "").Replace(strings.TrimSpace(query.Text))
+	if name == "" {
+		return "", errors.New("give a name to look up")
+	}
+	_, err := b.within(query.Path)
+	return name, err
+}
+
+func covers(query record.Query, file string) bool {
+	return query.Path == "" || target.Matches(query.Path, file)
+}
