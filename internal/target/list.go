@@ -56,6 +56,9 @@ func (t *Tree) list(ctx context.Context, cacheDir string, exclude []string, work
 		skip = l.ignoredIn(ctx, "")
 	}
 	meanwhile.Wait()
+	if skip == nil {
+		t.Commit = "" // it would be that of a repository that ignores this directory
+	}
 
 	l.group.SetLimit(workers)
 	l.group.Go(func() error { return l.walk(ctx, "", skip) })
