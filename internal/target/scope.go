@@ -95,9 +95,12 @@ func (t *Tree) Hint(missing string) string {
 	return ""
 }
 
-// AddEntry files one in-scope or out-of-scope entry under paths or prose.
-func AddEntry(scope *record.Scope, entry string, in bool) error {
+// addEntry files one in-scope or out-of-scope entry under paths or prose.
+func addEntry(scope *record.Scope, entry string, in bool) error {
 	entry = strings.TrimSpace(entry)
+	if strings.HasPrefix(entry, "./") && !strings.ContainsAny(entry, "(#–—") && !strings.Contains(entry, " - ") {
+		return AddPath(scope, entry, in) // the way to write a path that has spaces or reads like prose
+	}
 	first, remark, _ := strings.Cut(entry, " ")
 	remark = strings.TrimSpace(remark)
 	// A remark may narrow an entry, so one that excludes is then left to the review.
@@ -106,17 +109,21 @@ func AddEntry(scope *record.Scope, entry string, in bool) error {
 		addProse(scope, entry, in)
 		return nil
 	}
-	pattern := CleanPattern(first)
-	if !doublestar.ValidatePattern(pattern) {
-		return fmt.Errorf("%q is not a valid glob: close each [ and {", first)
-	}
-	if in {
-		scope.InPaths = appendNew(scope.InPaths, pattern)
-	} else {
-		scope.OutPaths = appendNew(scope.OutPaths, pattern)
-	}
 	if remark != "" {
 		addProse(scope, entry, in)
+	}
+	return AddPath(scope, first, in)
+}
+
+// AddPath adds a path or glob to what is in or out of scope.
+func AddPath(scope *record.Scope, entry string, in bool) error {
+	switch pattern := cleanPattern(entry); {
+	case !doublestar.ValidatePattern(pattern):
+		return fmt.Errorf("%q is not a valid glob: close each [ and {", entry)
+	case in:
+		scope.InPaths = appendNew(scope.InPaths, pattern)
+	default:
+		scope.OutPaths = appendNew(scope.OutPaths, pattern)
 	}
 	return nil
 }
@@ -147,8 +154,8 @@ func isPath(word string) bool {
 		Language(word) != "" && (slash || !capital || path.Ext(word) != ".js")
 }
 
-// CleanPattern writes a path or glob as speca does: with slashes, and relative to the root.
-func CleanPattern(pattern string) string {
+// cleanPattern writes a path or glob as speca does: with slashes, and relative to the root.
+func cleanPattern(pattern string) string {
 	pattern = strings.ReplaceAll(strings.TrimSpace(pattern), `\`, "/")
 	clean := path.Clean(strings.TrimLeft(pattern, "/"))
 	if strings.HasSuffix(pattern, "/") {

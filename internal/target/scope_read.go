@@ -121,7 +121,7 @@ func (r *scopeReader) entries(n node, in bool) {
 func (r *scopeReader) entry(n node, in bool) {
 	switch {
 	case n.kind == '"':
-		if err := AddEntry(&r.Scope, n.text, in); err != nil {
+		if err := addEntry(&r.Scope, n.text, in); err != nil {
 			r.fail(n.errorf("%v", err))
 		}
 	case n.isList():

@@ -27,7 +27,7 @@ func TestPathsAreToldFromProse(t *testing.T) {
 		"encode/decode of frames": "", "https://example.com/a/b": "", "eth/69: drop old fields": "",
 	} {
 		var scope record.Scope
-		must(t, AddEntry(&scope, entry, true))
+		must(t, addEntry(&scope, entry, true))
 		equal(t, entry, strings.Join(scope.InPaths, ","), want)
 		equal(t, entry+" is kept", len(scope.InPaths)+len(scope.InProse) > 0, true)
 	}

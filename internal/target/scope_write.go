@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"speca/internal/record"
 )
@@ -86,7 +87,7 @@ func EncodeScope(scope record.Scope) []byte {
 func asPaths(patterns []string) []string {
 	patterns = slices.Clone(patterns)
 	for i, pattern := range patterns {
-		if !isPath(pattern) {
+		if !isPath(pattern) || strings.Contains(pattern, " ") {
 			patterns[i] = "./" + pattern
 		}
 	}

@@ -94,7 +94,7 @@ func (t *Tree) Relative(path string) string {
 	if _, listed := t.File(path); listed {
 		return path
 	}
-	return CleanPattern(strings.TrimPrefix(path, t.Root+string(filepath.Separator)))
+	return cleanPattern(strings.TrimPrefix(path, t.Root+string(filepath.Separator)))
 }
 
 // Below gives the part of Files that lies in a directory or its subdirectories.
