@@ -46,12 +46,35 @@ type Check struct {
 	Outcome   Outcome
 	// Reason is the proof's evidence, the gap, or why there was no proof.
 	Reason string
-	// Code is what the proof cites, or else where 02c placed the property.
-	Code []record.Location
-	// FindingIDs includes dropped findings.
-	FindingIDs []string
 
 	items []*record.AuditItem
+	scope *record.CodeScope
+}
+
+// Candidates lists the property's findings, dropped ones too.
+func (c *Check) Candidates() (candidates []record.Candidate) {
+	for _, item := range c.items {
+		candidates = append(candidates, item.Candidates...)
+	}
+	return candidates
+}
+
+// Code is what the findings or the proof cite, or else where 02c placed the property, without the text.
+func (c *Check) Code() (code []record.Citation) {
+	for _, item := range c.items {
+		for _, candidate := range item.Candidates {
+			code = append(code, candidate.Citations[:min(1, len(candidate.Citations))]...)
+		}
+		if len(item.Candidates) == 0 {
+			code = append(code, item.Citations...)
+		}
+	}
+	if len(code) == 0 && c.scope != nil {
+		for _, location := range c.scope.Locations {
+			code = append(code, record.Citation{Location: location})
+		}
+	}
+	return code
 }
 
 // Coverage is the outcome of one statement in one target.
@@ -105,8 +128,6 @@ func (t *Target) listChecks() {
 
 // count takes one of the property's findings into its outcome.
 func (c *Check) count(f Finding) {
-	c.FindingIDs = append(c.FindingIDs, f.ID)
-	c.Code = append(c.Code, f.Anchor().Location)
 	if step, reason := f.DroppedBy(); step != "" {
 		c.worsen(Cleared, step+": "+reason)
 	} else {
@@ -140,6 +161,7 @@ func (t *Target) settle() {
 }
 
 func (c *Check) settle(scope *record.CodeScope, cause string) {
+	c.scope = scope
 	for _, item := range c.items {
 		switch {
 		case item.Verdict == record.NoFinding && item.NotApplicable:
@@ -149,11 +171,6 @@ func (c *Check) settle(scope *record.CodeScope, cause string) {
 		case item.Verdict == record.Uncertain || len(item.Candidates) == 0:
 			c.worsen(Uncertain, cmp.Or(item.Proof.Gap, item.Proof.Evidence))
 		}
-		if len(item.Candidates) == 0 {
-			for _, citation := range item.Citations {
-				c.Code = append(c.Code, citation.Location)
-			}
-		}
 	}
 	switch {
 	case len(c.items) > 0:
@@ -161,9 +178,6 @@ func (c *Check) settle(scope *record.CodeScope, cause string) {
 		c.Reason = cmp.Or(scope.Reason, string(scope.Status))
 	default:
 		c.worsen(NotChecked, cmp.Or(cause, notReached))
-	}
-	if len(c.Code) == 0 && scope != nil {
-		c.Code = scope.Locations
 	}
 }
 

@@ -45,9 +45,6 @@ func (p *page) finding(audit *finding.Audit, f finding.Finding, full bool) {
 		p.prose(2, "looked", "", f.Looked)
 		p.prose(2, "impact", "", impact(f))
 		p.code(f.Citations)
-		if f.Challenge != nil && !f.Challenge.Withdrawn {
-			p.prose(2, "challenge", "", "upheld. "+f.Challenge.Reason)
-		}
 	}
 	p.gates(f, full)
 	if step, reason := f.DroppedBy(); f.Standing() == finding.Dropped {
@@ -70,12 +67,9 @@ func (p *page) gates(f finding.Finding, reasons bool) {
 	if gates := Gates(f); gates != "" {
 		p.line("", p.tint(faint, "gates:")+" "+p.paint("", gates))
 	}
-	if f.Review == nil || !reasons {
-		return
-	}
-	for _, gate := range f.Review.Gates {
-		if gate.Passed {
-			p.prose(4, gateName(gate.Gate), "", gate.Reason)
+	for _, step := range reviewSteps(f) {
+		if reasons && step.Passed {
+			p.prose(4, step.Name, "", step.Reason)
 		}
 	}
 }

@@ -28,6 +28,10 @@ type Format struct {
 // Formats lists the formats.
 var Formats = []Format{
 	{"text", ".txt", writeText},
+	{"markdown", ".md", writeMarkdown},
+	{"sarif", ".sarif", writeSARIF},
+	{"csv", ".csv", writeCSV},
+	{"html", ".html", writeHTML},
 }
 
 // FormatNamed returns the format with that name or file extension.

@@ -3,12 +3,12 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"speca/internal/finding"
-	"speca/internal/plain"
 )
 
 // How much of a long audit the closing summary shows.
@@ -57,7 +57,7 @@ func writeText(w io.Writer, audit *finding.Audit, options Options) error {
 			p.line()
 		}
 	}
-	p.matrix(audit, len(audit.Matrix()))
+	p.matrix(audit, math.MaxInt)
 	p.closing(audit, true)
 	return p.writeTo(w)
 }
@@ -108,69 +108,12 @@ func (p *page) table(rows [][]string) {
 	}
 }
 
-// matrix shows, for several targets, the properties that any of them violates.
-func (p *page) matrix(audit *finding.Audit, limit int) {
-	violated := violatedRows(audit)
-	if len(violated) == 0 {
-		return
-	}
-	p.prose(0, "", bold, "Violated properties by target")
-	p.line()
-	header := []string{}
-	for _, t := range audit.Targets {
-		header = append(header, p.paint(bold, t.Name))
-	}
-	rows := [][]string{append(header, p.paint(bold, "property"))}
-	for _, row := range violated[:min(limit, len(violated))] {
-		var cells []string
-		for _, cell := range row.Cells {
-			cells = append(cells, p.paint(cellInk(cell), cellText(cell)))
-		}
-		rows = append(rows, append(cells, p.paint("", propertyText(row.Property))))
-	}
-	p.table(rows)
-	if len(violated) > limit {
-		p.prose(0, "", faint, fmt.Sprintf("and %d more: see `speca report`", len(violated)-limit))
-	}
-	p.line()
-}
-
-// violatedRows is the part of the matrix worth printing; one target has none.
-func violatedRows(audit *finding.Audit) (rows []finding.Row) {
-	if len(audit.Targets) < 2 {
-		return nil
-	}
-	for _, row := range audit.Matrix() {
-		if row.Count(finding.Violated) > 0 {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-func cellText(cell *finding.Check) string {
-	if cell == nil {
-		return "not asked"
-	}
-	return cell.Outcome.String()
-}
-
-func cellInk(cell *finding.Check) ink {
-	if cell == nil {
-		return faint
-	}
-	return [...]ink{finding.Violated: red, finding.NotChecked: yellow, finding.Uncertain: yellow, finding.Holds: green, finding.SetAside: faint}[cell.Outcome]
-}
-
 // closing gives each target's counts and omissions, then the audit in a line.
 func (p *page) closing(audit *finding.Audit, everyItem bool) {
 	for _, t := range audit.Targets {
 		p.prose(0, "", bold, targetText(t))
-		if tally := t.PropertyTally(); tally.Total() > 0 {
-			p.prose(2, plain.Count(tally.Total(), "property"), "", tallyText(tally))
-		}
-		if tally := t.StatementTally(); tally.Total() > 0 {
-			p.prose(2, plain.Count(tally.Total(), "statement"), "", tallyText(tally))
+		for _, count := range counts(t) {
+			p.prose(2, count.Label, "", tallyText(count.Tally))
 		}
 		p.omissions(omissions(t), everyItem)
 		for _, note := range caveats(t) {

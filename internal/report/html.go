@@ -1,0 +1,124 @@
+package report
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+
+	"speca/internal/finding"
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+var (
+	//go:embed page/*.html
+	templates embed.FS
+	//go:embed page/style.css
+	stylesheet string
+	//go:embed page/script.js
+	script string
+)
+
+// site is what the templates are given.
+type site struct {
+	Audit     *finding.Audit
+	Version   string
+	Documents []documentView
+	Machines  []machineView
+	// The page's own style and script are the only ones that its policy allows.
+	Policy string
+	Style  template.CSS
+	Script template.JS
+}
+
+// writeHTML writes one file that fetches nothing, and reads well without its script.
+func writeHTML(w io.Writer, audit *finding.Audit, options Options) error {
+	pages, err := template.New("").Funcs(htmlFunctions(audit)).ParseFS(templates, "page/*.html")
+	if err != nil {
+		return err
+	}
+	var page strings.Builder
+	err = pages.ExecuteTemplate(&page, "page.html", site{
+		Audit: audit, Version: options.Version, Documents: documentViews(audit), Machines: machineViews(audit),
+		Policy: fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; style-src %s; script-src %s", allow(stylesheet), allow(script)),
+		Style:  template.CSS(stylesheet), Script: template.JS(script),
+	})
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, plain.Text(page.String()))
+	return err
+}
+
+func allow(source string) string {
+	sum := sha256.Sum256([]byte(source))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+func htmlFunctions(audit *finding.Audit) template.FuncMap {
+	return template.FuncMap{
+		"subject": subject, "headline": headline, "incomplete": incomplete, "groups": groups, "counts": counts,
+		"caveats": caveats, "omissions": omissions, "targetText": targetText, "severity": severityOf, "origin": originText,
+		"steps": reviewSteps, "triage": triageText, "impact": impact, "cellText": cellText, "source": finding.Source,
+		"excerpt": newExcerpt, "bar": bar, "severities": severitiesIn, "ref": audit.Ref, "count": plain.Count,
+		"slug":   func(v any) string { return strings.ToLower(strings.ReplaceAll(fmt.Sprint(v), " ", "-")) },
+		"spaced": func(v record.Verdict) string { return strings.ToLower(strings.ReplaceAll(string(v), "_", " ")) },
+		"anchor": func(t *finding.Target, id string) string { return "f-" + record.Digest(t.Name, id)[:12] },
+		"dropped": func(f finding.Finding) string {
+			step, _ := f.DroppedBy()
+			return step
+		},
+	}
+}
+
+// excerpt is cited code with its line numbers.
+type excerpt struct {
+	Place, Symbol, Link string
+	Lines               []numberedLine
+}
+
+type numberedLine struct {
+	Number int
+	Text   string
+}
+
+func newExcerpt(t *finding.Target, citation record.Citation) excerpt {
+	e := excerpt{Place: finding.Place(citation.Location), Symbol: citation.Symbol, Link: permalink(t, citation.Location)}
+	if citation.Text != "" {
+		for i, line := range codeLines(citation) {
+			e.Lines = append(e.Lines, numberedLine{citation.Lines.Start + i, line})
+		}
+	}
+	return e
+}
+
+// share is one outcome's stretch of a bar, in percent.
+type share struct {
+	Outcome  finding.Outcome
+	Text     string
+	X, Width float64
+}
+
+func bar(tally finding.Tally) (shares []share) {
+	x := 0.0
+	for _, outcome := range finding.Outcomes {
+		if n := tally[outcome]; n > 0 {
+			width := 100 * float64(n) / float64(tally.Total())
+			shares, x = append(shares, share{outcome, countText(n, outcome), x, width}), x+width
+		}
+	}
+	return shares
+}
+
+// severitiesIn lists the severities that some finding has, gravest first.
+func severitiesIn(audit *finding.Audit) []string {
+	names := make([]string, len(record.Critical.Values())+1)
+	for _, f := range audit.Findings {
+		names[record.Critical.Rank()-f.Severity.Rank()] = severityOf(f)
+	}
+	return strings.Fields(strings.Join(names, " "))
+}

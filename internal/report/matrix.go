@@ -1,0 +1,78 @@
+package report
+
+import (
+	"fmt"
+
+	"speca/internal/finding"
+)
+
+// matrix shows, for several targets, the properties that any of them violates.
+func (p *page) matrix(audit *finding.Audit, limit int) {
+	violated := violatedRows(audit)
+	if len(violated) == 0 {
+		return
+	}
+	p.prose(0, "", bold, "Violated properties by target")
+	p.line()
+	rows := matrixCells(audit, violated[:min(limit, len(violated))])
+	for r, row := range rows {
+		for c, text := range row {
+			var with ink
+			if r == 0 {
+				with = bold
+			} else if c < len(audit.Targets) {
+				with = cellInk(violated[r-1].Cells[c])
+			}
+			row[c] = p.paint(with, text)
+		}
+	}
+	p.table(rows)
+	if len(violated) > limit {
+		p.prose(0, "", faint, fmt.Sprintf("and %d more: see `speca report`", len(violated)-limit))
+	}
+	p.line()
+}
+
+// violatedRows is the part of the matrix worth printing; one target has none.
+func violatedRows(audit *finding.Audit) (rows []finding.Row) {
+	if len(audit.Targets) < 2 {
+		return nil
+	}
+	for _, row := range audit.Matrix() {
+		if row.Count(finding.Violated) > 0 {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// matrixCells spells out rows of the matrix, under a row of headings.
+func matrixCells(audit *finding.Audit, rows []finding.Row) [][]string {
+	var header []string
+	for _, t := range audit.Targets {
+		header = append(header, t.Name)
+	}
+	all := [][]string{append(header, "property")}
+	for _, row := range rows {
+		var cells []string
+		for _, cell := range row.Cells {
+			cells = append(cells, cellText(cell))
+		}
+		all = append(all, append(cells, propertyText(row.Property)))
+	}
+	return all
+}
+
+func cellText(cell *finding.Check) string {
+	if cell == nil {
+		return "not asked"
+	}
+	return cell.Outcome.String()
+}
+
+func cellInk(cell *finding.Check) ink {
+	if cell == nil {
+		return faint
+	}
+	return [...]ink{finding.Violated: red, finding.NotChecked: yellow, finding.Uncertain: yellow, finding.Holds: green, finding.SetAside: faint}[cell.Outcome]
+}
