@@ -109,14 +109,11 @@ func (a *app) query(ctx context.Context, flags codeFlags, query record.Query) (s
 			return "", err
 		}
 	}
-	cache, err := cacheDir()
+	tree, err := a.openTree(ctx, info)
 	if err != nil {
 		return "", err
 	}
-	tree, err := target.Open(ctx, target.Options{Repo: info.Repo, Commit: info.Commit, CacheDir: cache, Exclude: []string{a.outputDir}})
-	if err != nil {
-		return "", err
-	}
+	cache, _ := cacheDir() // openTree has reported any error
 	index, err := code.Build(ctx, tree, code.Options{CacheDir: cache})
 	if err != nil {
 		return "", err

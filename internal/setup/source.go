@@ -39,6 +39,15 @@ func Read(ctx context.Context, name, cacheDir string) (Source, error) {
 	return read, nil
 }
 
+// CheckSource catches a mistyped file name without reading anything. No name is no mistake.
+func CheckSource(name string) error {
+	if name = strings.TrimSpace(name); name == "" || strings.Contains(name, "://") {
+		return nil
+	}
+	_, err := os.Stat(name)
+	return err
+}
+
 func load(ctx context.Context, name string) (data []byte, contentType string, err error) {
 	address, err := url.Parse(name)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" {

@@ -37,6 +37,19 @@ func Describe(repo, commit string) (record.TargetInfo, error) {
 	return record.TargetInfo{FormatVersion: record.FormatVersion, ProjectName: nameOf(repo), Repo: repo, Commit: strings.TrimSpace(commit)}, nil
 }
 
+// MainLanguage is the language of most of the source, by size.
+func (t *Tree) MainLanguage() string {
+	sizes, main := map[string]int64{}, ""
+	for _, file := range t.Files {
+		if language := Language(file.Path); file.Class == Source {
+			if sizes[language] += file.Size; sizes[language] > sizes[main] {
+				main = language
+			}
+		}
+	}
+	return main
+}
+
 // withScheme completes an address such as github.com/owner/name.
 func withScheme(repo string) string {
 	if host, _, _ := strings.Cut(repo, "/"); (host == "github.com" || host == "gitlab.com") && !exists(repo) {

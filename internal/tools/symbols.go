@@ -19,12 +19,10 @@ const (
 )
 
 func (b *Box) definition(query record.Query) (result, error) {
-	name, err := b.nameIn(query)
-	if err != nil {
+	if err := b.checkLookup(query); err != nil {
 		return result{}, err
 	}
-	symbols := slices.DeleteFunc(slices.Clone(b.index.Definitions(name)), func(symbol code.Symbol) bool { return !covers(query, symbol.File) })
-	slices.SortStableFunc(symbols, func(x, y code.Symbol) int { return compareFiles(b.fileOf(x), b.fileOf(y)) })
+	symbols := slices.DeleteFunc(b.index.Definitions(query.Text), func(symbol code.Symbol) bool { return !covers(query, symbol.File) })
 	var p page
 	if len(symbols) == 0 {
 		p.sayf("No definition of that name. It may come from a dependency or a macro: try references or search.")
@@ -83,12 +81,11 @@ func (s *source) withComment(span record.LineRange) record.LineRange {
 
 // sites lists the lines that find gives for the query's name.
 func (b *Box) sites(query record.Query, find func(name string) []code.Site, none string) (result, error) {
-	name, err := b.nameIn(query)
-	if err != nil {
+	if err := b.checkLookup(query); err != nil {
 		return result{}, err
 	}
 	lines := map[target.File][]int{}
-	for _, site := range find(name) {
+	for _, site := range find(query.Text) {
 		if covers(query, site.File) {
 			file := b.fileOf(code.Symbol{File: site.File, Test: site.In.Test})
 			lines[file] = append(lines[file], site.Line)
@@ -106,14 +103,12 @@ func (b *Box) sites(query record.Query, find func(name string) []code.Site, none
 	return b.list(query, found, none)
 }
 
-// nameIn checks a query for a name, and gives the name as the index spells it.
-func (b *Box) nameIn(query record.Query) (string, error) {
-	name := strings.NewReplacer("::", ".", "->", ".", "(", "", ")", "", "*", "").Replace(strings.TrimSpace(query.Text))
-	if name == "" {
-		return "", errors.New("give a name to look up")
+func (b *Box) checkLookup(query record.Query) error {
+	if strings.TrimSpace(query.Text) == "" {
+		return errors.New("give a name to look up")
 	}
 	_, err := b.within(query.Path)
-	return name, err
+	return err
 }
 
 func covers(query record.Query, file string) bool {
