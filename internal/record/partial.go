@@ -1,6 +1,9 @@
 package record
 
-import "time"
+import (
+	"iter"
+	"time"
+)
 
 // Partial is one <phase>_PARTIAL_*.json file: the records of one answer, or
 // those that code alone gave for a phase.
@@ -59,48 +62,30 @@ func (r *Records) Len() int {
 		len(r.Placements) + len(r.Audits) + len(r.Surveys) + len(r.Challenges) + len(r.Reviews)
 }
 
-// Ledger holds the records that still stand, by key.
-type Ledger map[string]*Records
-
-// Add enters records, replacing whatever stood under their keys.
-func (l Ledger) Add(records Records) {
-	for key, group := range records.ByKey() {
-		l[key] = group
-	}
-}
-
-// ByKey groups the records by their keys.
-func (r *Records) ByKey() Ledger {
-	groups := Ledger{}
-	group := func(key string) *Records {
-		if groups[key] == nil {
-			groups[key] = &Records{}
-		}
-		return groups[key]
-	}
-	for _, item := range r.Behaviours {
-		group(item.Key).Behaviours = append(group(item.Key).Behaviours, item)
-	}
-	for _, item := range r.Properties {
-		group(item.Key).Properties = append(group(item.Key).Properties, item)
-	}
-	for _, item := range r.SetAside {
-		group(item.Key).SetAside = append(group(item.Key).SetAside, item)
-	}
-	for _, item := range r.Placements {
-		group(item.Key).Placements = append(group(item.Key).Placements, item)
-	}
+// Citations yields every citation in the records, to be changed in place.
+func (r *Records) Citations() iter.Seq[*Citation] {
+	var lists [][]Citation
 	for _, item := range r.Audits {
-		group(item.Key).Audits = append(group(item.Key).Audits, item)
+		lists = append(lists, item.Citations)
+		for _, candidate := range item.Candidates {
+			lists = append(lists, candidate.Citations)
+		}
 	}
-	for _, item := range r.Surveys {
-		group(item.Key).Surveys = append(group(item.Key).Surveys, item)
+	for _, challenge := range r.Challenges {
+		lists = append(lists, challenge.Citations)
 	}
-	for _, item := range r.Challenges {
-		group(item.Key).Challenges = append(group(item.Key).Challenges, item)
+	for _, review := range r.Reviews {
+		for _, gate := range review.Gates {
+			lists = append(lists, gate.Citations)
+		}
 	}
-	for _, item := range r.Reviews {
-		group(item.Key).Reviews = append(group(item.Key).Reviews, item)
+	return func(yield func(*Citation) bool) {
+		for _, list := range lists {
+			for i := range list {
+				if !yield(&list[i]) {
+					return
+				}
+			}
+		}
 	}
-	return groups
 }

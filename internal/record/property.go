@@ -1,5 +1,7 @@
 package record
 
+import "cmp"
+
 // Behaviour is what 01b found in one section.
 type Behaviour struct {
 	SectionID string `json:"spec_section_id"`
@@ -44,6 +46,23 @@ type Property struct {
 	SearchWords    []string     `json:"search_words,omitempty"`
 	Origin         Origin       `json:"origin"`
 	Key            string       `json:"key,omitempty"`
+}
+
+// Completed fills the fields that were left unset, erring toward an audit.
+func (p Property) Completed() Property {
+	p.Type = cmp.Or(p.Type, Invariant)
+	p.Level = cmp.Or(p.Level, Must)
+	p.Role = cmp.Or(p.Role, "any")
+	p.Severity = cmp.Or(p.Severity, Medium)
+	p.Classification = cmp.Or(p.Classification, Tampering)
+	p.CWE = append([]string{}, p.CWE...)
+	p.Reachability = Reachability{
+		Classification:     cmp.Or(p.Reachability.Classification, External),
+		EntryPoints:        append([]string{}, p.Reachability.EntryPoints...),
+		AttackerControlled: append([]string{}, p.Reachability.AttackerControlled...),
+		BugBountyScope:     cmp.Or(p.Reachability.BugBountyScope, Included),
+	}
+	return p
 }
 
 // Origin says where a property came from.

@@ -14,7 +14,7 @@ import (
 // FormatVersion is written into every stored file.
 const FormatVersion = 1
 
-// Phase names one of the six steps of an audit.
+// Phase names one of the six steps of an audit. The ids sort in the order that they run.
 type Phase string
 
 // The phases.
@@ -34,6 +34,9 @@ var Phases = []Phase{Discover, Extract, Derive, Resolve, Audit, Review}
 func (p Phase) Name() string {
 	return [...]string{"discover", "extract", "derive", "resolve", "audit", "review"}[slices.Index(Phases, p)]
 }
+
+// ReadsCode reports whether the phase needs a target. The others are done once for any number of them.
+func (p Phase) ReadsCode() bool { return p >= Resolve }
 
 // UnmarshalText accepts a phase id in any case.
 func (p *Phase) UnmarshalText(text []byte) error { return ParseEnum(p, text, Phases) }

@@ -22,6 +22,8 @@ type Kind struct {
 	Schema func() json.RawMessage
 	// Tools says whether the model may read the target.
 	Tools bool
+	// SecondOpinion marks a kind that judges what another task found.
+	SecondOpinion bool
 	// TokensPerItem is the usual length of an answer, for estimates and output limits.
 	TokensPerItem int
 

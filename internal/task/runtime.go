@@ -22,6 +22,8 @@ type Call struct {
 	Name  string
 	Items []string
 	Input Input
+	// Spec and Tree are the digests of the specification and the code under audit.
+	Spec, Tree string
 	// Tools is nil for a kind that has none.
 	Tools Toolbox
 	// Check gives the reasons for refusing an answer. It has no effects.
@@ -29,6 +31,9 @@ type Call struct {
 	// Urgent calls finish work already paid for, and go first when money is short.
 	Urgent bool
 }
+
+// Digest hashes all that the model is sent.
+func (c Call) Digest() string { return c.Kind.Key(c.Input.Shared, c.Input.Data) }
 
 // Answer is what a runtime got for a call.
 type Answer struct {
@@ -74,6 +79,9 @@ func (p Price) Cost(u record.Usage) float64 {
 	return (float64(u.Input)*p.Input + float64(u.Output)*p.Output +
 		float64(u.CacheRead)*p.CacheRead + float64(u.CacheWrite)*p.CacheWrite) / 1e6
 }
+
+// UsualContext is the window assumed of a model that cannot be asked.
+const UsualContext = 200_000
 
 // BytesPerToken is a cautious figure for code and technical prose.
 const BytesPerToken = 3

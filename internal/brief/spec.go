@@ -1,0 +1,114 @@
+// Package brief renders the data of tasks: specification, scope, properties,
+// findings and code, each the same way for every phase.
+package brief
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"speca/internal/record"
+)
+
+// Spec is a specification indexed for rendering.
+type Spec struct {
+	*record.Specification
+	Passages map[string]record.Passage
+
+	document    map[*record.Section]*record.Document
+	position    map[*record.Section]int
+	definitions map[string]string // by name: the text that defines it
+}
+
+// NewSpec indexes spec.
+func NewSpec(spec *record.Specification) *Spec {
+	s := &Spec{
+		Specification: spec,
+		Passages:      spec.Passages(),
+		document:      map[*record.Section]*record.Document{},
+		position:      map[*record.Section]int{},
+		definitions:   map[string]string{},
+	}
+	for document, section := range spec.Sections() {
+		s.document[section], s.position[section] = document, len(s.position)
+		// A linked document has no statements, but its headings name what it defines.
+		if names := identifiers(section.Heading); len(names) == 1 {
+			s.definitions[names[0]] = section.Text
+		}
+	}
+	for _, statement := range spec.Statements() {
+		if statement.Name != "" && statement.Form != record.Assertion {
+			s.definitions[statement.Name] = statement.Quote
+		}
+	}
+	return s
+}
+
+// Binding returns the sections that have statements, in two groups: those with
+// a MUST, which are paid for first, and the others.
+func (s *Spec) Binding() (must, other []*record.Section) {
+	for _, section := range s.Sections() {
+		if HasMust(section) {
+			must = append(must, section)
+		} else if len(section.Statements) > 0 {
+			other = append(other, section)
+		}
+	}
+	return must, other
+}
+
+// HasMust reports whether any statement of the section is a MUST.
+func HasMust(section *record.Section) bool {
+	return slices.ContainsFunc(section.Statements, func(s record.Statement) bool { return s.Level == record.Must })
+}
+
+// Heading names a section and its place in its document.
+func (s *Spec) Heading(section *record.Section) string {
+	path := append([]string{s.document[section].Name}, section.Parents...)
+	return "## " + strings.Join(append(path, strings.TrimSpace(section.Number+" "+section.Heading)), " > ")
+}
+
+// Text renders sections in document order, as many of the first ones as fit in
+// room, and then, in what room is left, the definitions that they use.
+func (s *Spec) Text(sections []*record.Section, room int) string {
+	var shown []*record.Section
+	for _, section := range sections {
+		if !slices.Contains(shown, section) && len(section.Text) <= room {
+			shown = append(shown, section)
+			room -= len(section.Text)
+		}
+	}
+	slices.SortFunc(shown, func(a, b *record.Section) int { return s.position[a] - s.position[b] })
+	var text strings.Builder
+	for _, section := range shown {
+		fmt.Fprintf(&text, "%s\n%s\n\n", s.Heading(section), section.Text)
+	}
+	return text.String() + s.Definitions(text.String(), room)
+}
+
+// Definitions renders those that text uses and does not hold, within room.
+func (s *Spec) Definitions(text string, room int) string {
+	const most = 8 << 10
+	room = min(room, most)
+	var out strings.Builder
+	seen := map[string]bool{}
+	for _, name := range identifiers(text) {
+		definition := s.definitions[name]
+		if definition != "" && !seen[definition] && out.Len()+len(definition) <= room && !strings.Contains(text, definition) {
+			fmt.Fprintf(&out, "## Defined elsewhere: %s\n%s\n\n", name, definition)
+		}
+		seen[definition] = true
+	}
+	return out.String()
+}
+
+// identifiers returns the words of text that are spelled like names, not like prose.
+func identifiers(text string) []string {
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	return slices.DeleteFunc(words, func(word string) bool {
+		return !strings.ContainsAny(word, "_-") && !strings.ContainsFunc(word[1:], unicode.IsUpper)
+	})
+}

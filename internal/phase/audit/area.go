@@ -1,0 +1,105 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"speca/internal/brief"
+	"speca/internal/record"
+	"speca/internal/target"
+	"speca/internal/task"
+)
+
+const (
+	// areaBytes is the most code that one survey starts from.
+	areaBytes = 96 << 10
+	// mappedPerProperty is how many bytes of mapped code are surveyed for each property.
+	mappedPerProperty = 6 << 10
+)
+
+// plot is a piece of code that is surveyed as a whole, and remembered as surveyed.
+type plot struct {
+	brief.Piece
+	name string
+	size int
+}
+
+// areas groups the code to survey by directory.
+func (a *Auditor) areas(subjects []Subject) [][]plot {
+	limit := min(areaBytes, a.Room*2/3)
+	plots := a.plots(subjects, limit)
+	slices.SortStableFunc(plots, func(x, y plot) int { return cmp.Compare(x.File, y.File) })
+	return task.Pack(plots, limit, func(p plot) int { return p.size })
+}
+
+// plots chooses the changed files under --since; else all of a small target or
+// of one whose scope names paths; else the files that the properties point to most.
+func (a *Auditor) plots(subjects []Subject, limit int) []plot {
+	var plots []plot
+	if a.Changes != nil || a.Small() || len(a.Scope.InPaths) > 0 {
+		for _, file := range a.sources {
+			if a.Changes == nil || slices.ContainsFunc(a.Changes, func(c target.Change) bool { return c.Path == file.Path }) {
+				plots = append(plots, a.cut(file, limit)...)
+			}
+		}
+		return plots
+	}
+	mapped := map[string][]record.LineRange{}
+	for _, location := range inTurn(subjects) {
+		if !slices.ContainsFunc(mapped[location.File], location.Lines.Overlaps) {
+			mapped[location.File] = append(mapped[location.File], location.Lines)
+		}
+	}
+	allowance := max(smallTarget, mappedPerProperty*len(subjects))
+	for _, path := range byVotes(subjects) {
+		file, _ := a.Tree.File(path)
+		if allowance <= 0 || file.Class != target.Source || !target.InScope(a.Scope, path) {
+			continue
+		}
+		p := plot{brief.Piece{File: path}, path, brief.Numbered(file)}
+		if p.size > limit/2 {
+			p = a.mappedPart(path, mapped[path], limit)
+		}
+		if p.size > 0 {
+			plots, allowance = append(plots, p), allowance-p.size
+		}
+	}
+	return plots
+}
+
+// mappedPart is the functions of a large file that properties point to, the best first, within limit.
+func (a *Auditor) mappedPart(path string, spans []record.LineRange, limit int) plot {
+	p := plot{Piece: brief.Piece{File: path}, name: path}
+	for _, span := range spans {
+		if size := a.Size(brief.Piece{File: path, Spans: []record.LineRange{span}}); p.size+size <= limit {
+			p.Spans, p.size = append(p.Spans, span), p.size+size
+		}
+	}
+	return p
+}
+
+// cut divides a file into plots of about limit bytes at most, where definitions begin.
+func (a *Auditor) cut(file target.File, limit int) []plot {
+	size := brief.Numbered(file)
+	if size <= limit {
+		return []plot{{brief.Piece{File: file.Path}, file.Path, size}}
+	}
+	text, _ := a.Tree.Read(file.Path) // an unreadable file gives one plot, whose task says so
+	lines := bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + 1
+	count := size/(limit*3/4) + 1
+	var plots []plot
+	for i, start := 1, 1; i <= count; i++ {
+		end := lines * i / count
+		if symbol, ok := a.Index.Enclosing(file.Path, end+1); ok && i < count && end-symbol.Lines.Start < lines/count/4 {
+			end = symbol.Lines.Start - 1
+		}
+		if end >= start {
+			piece := brief.Piece{File: file.Path, Spans: []record.LineRange{{Start: start, End: end}}}
+			plots = append(plots, plot{piece, fmt.Sprintf("%s (part %d)", file.Path, i), size / count})
+			start = end + 1
+		}
+	}
+	return plots
+}

@@ -1,0 +1,101 @@
+package derive
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"speca/internal/brief"
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+// expertEntry is a property as a person writes it. The original SPECA's names are read too.
+type expertEntry struct {
+	ID          string          `yaml:"id"`
+	PropertyID  string          `yaml:"property_id"`
+	Description string          `yaml:"description"`
+	Text        string          `yaml:"text"`
+	Assertion   string          `yaml:"assertion"`
+	Type        string          `yaml:"type"`
+	Severity    record.Severity `yaml:"severity"`
+	Level       Force           `yaml:"level"`
+	Role        string          `yaml:"role"`
+	Covers      string          `yaml:"covers"`
+	Threat      record.Threat   `yaml:"classification"`
+	CWE         []string        `yaml:"cwe_related"`
+	SearchWords []string        `yaml:"search_words"`
+}
+
+// ReadExpert reads a person's own properties from a YAML or JSON file: a list,
+// at the top or under "properties".
+func ReadExpert(path string, spec *brief.Spec) ([]record.Property, error) {
+	data, err := plain.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("--properties: %w", err)
+	}
+	nodes, err := expertNodes(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var result []record.Property
+	lineOf := map[string]int{}
+	for _, node := range nodes {
+		property, err := expertProperty(node, spec)
+		if first := lineOf[property.ID]; err == nil && first != 0 {
+			err = fmt.Errorf("the property on line %d has the same id or description", first)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, node.Line, err)
+		}
+		lineOf[property.ID] = node.Line
+		result = append(result, property)
+	}
+	return result, nil
+}
+
+func expertNodes(data []byte) ([]yaml.Node, error) {
+	var file struct {
+		Properties []yaml.Node `yaml:"properties"`
+	}
+	if yaml.Unmarshal(data, &file.Properties) != nil {
+		if err := yaml.Unmarshal(data, &file); err != nil {
+			return nil, err
+		}
+	}
+	if len(file.Properties) == 0 {
+		return nil, fmt.Errorf("no properties found; write a list of entries, each with a %q", "description")
+	}
+	return file.Properties, nil
+}
+
+func expertProperty(node yaml.Node, spec *brief.Spec) (record.Property, error) {
+	var written expertEntry
+	if node.Kind == yaml.ScalarNode {
+		written.Description = node.Value
+	} else if err := node.Decode(&written); err != nil {
+		return record.Property{}, err
+	}
+	entry := Entry{
+		Description: plain.Line(cmp.Or(written.Description, written.Text) + " " + written.Assertion),
+		Role:        written.Role, Level: written.Level, Threat: written.Threat, CWE: written.CWE,
+		Severity: written.Severity, SearchWords: written.SearchWords,
+	}
+	if entry.Description == "" {
+		return record.Property{}, fmt.Errorf("the property has no %q", "description")
+	}
+	if err := entry.Type.UnmarshalText([]byte(strings.ReplaceAll(written.Type, "-", ""))); err != nil {
+		return record.Property{}, fmt.Errorf("type: %w", err)
+	}
+	if _, known := spec.Passages[written.Covers]; known {
+		entry.Covers = written.Covers
+	} else if strings.HasPrefix(written.Covers, "ST-") {
+		return record.Property{}, fmt.Errorf("covers: the specification has no statement %s; `speca trace --json` lists them", written.Covers)
+	}
+	property := entry.property(record.Expert)
+	property.ID = record.ID("PROP", string(record.Expert), cmp.Or(written.PropertyID, written.ID, entry.Description))
+	property.Key = Kind.Key(property.ID)
+	return property, nil
+}

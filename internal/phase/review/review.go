@@ -1,0 +1,119 @@
+// Package review is phase 04: three gates for each finding, and then its severity.
+package review
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"speca/internal/brief"
+	"speca/internal/plain"
+	"speca/internal/record"
+	"speca/internal/target"
+	"speca/internal/task"
+)
+
+//go:embed prompt.md
+var prompt string
+
+// Kind is the task of this phase.
+var Kind = &task.Kind{
+	Name: "review", Phase: record.Review, Prompt: prompt, Schema: task.SchemaOf[Answer](),
+	Tools: true, SecondOpinion: true, TokensPerItem: 300,
+}
+
+// Reviewer plans the reviews of one target.
+type Reviewer struct {
+	*brief.Target
+	spec    *brief.Spec
+	changes []target.Change
+	room    int
+	// boundaries is what gate 3 may quote, rules all that the model is told of
+	// the scope, and basis a hash of the rules and the changes.
+	boundaries, rules, basis string
+}
+
+// New returns a Reviewer whose tasks carry at most room bytes. Changes is nil without --since.
+func New(t *brief.Target, spec *brief.Spec, changes []target.Change, room int) *Reviewer {
+	r := &Reviewer{Target: t, spec: spec, changes: changes, room: room, boundaries: brief.Boundaries(t.Scope)}
+	r.rules = brief.Threats(t.Scope) + task.Block("scope", r.boundaries)
+	parts := []string{r.rules}
+	for _, change := range changes {
+		parts = append(parts, change.Diff)
+	}
+	r.basis = record.Digest(parts...)
+	return r
+}
+
+// Plan reviews cases that have one author. Code decides what code can prove.
+func (r *Reviewer) Plan(cases []brief.Case, ledger record.Ledger) task.Plan {
+	var plan task.Plan
+	var undecided []brief.Case
+	for _, c := range cases {
+		if gates := r.provenGates(c.Citations[0]); gates != nil {
+			plan.Done.Reviews = append(plan.Done.Reviews, record.ReviewItem{
+				PropertyID: c.Property.ID, FindingID: c.ID, Verdict: record.DisputedFP, Gates: gates, Severity: c.Property.Severity, Key: c.ID,
+			})
+		} else {
+			undecided = append(undecided, c)
+		}
+	}
+	task.Add(&plan, ledger, undecided, r.key, r.newTask)
+	return plan
+}
+
+// PassThrough is the record of a property for which 03 left nothing to review.
+func PassThrough(property record.Property) record.ReviewItem {
+	return record.ReviewItem{
+		PropertyID: property.ID, Verdict: record.PassThrough, Gates: []record.GateResult{},
+		Severity: property.Severity, Key: string(record.PassThrough) + property.ID,
+	}
+}
+
+// provenGates rejects a finding in test-only code or in an excluded path; it is nil for any other.
+func (r *Reviewer) provenGates(anchor record.Citation) []record.GateResult {
+	file, _ := r.Tree.File(anchor.File)
+	symbol, _ := r.Index.Enclosing(anchor.File, anchor.Lines.Start)
+	evidence := []record.Citation{anchor}
+	switch {
+	case file.Class == target.Test || symbol.Test:
+		return []record.GateResult{{Gate: record.DeadCode, Reason: "The code is part of the tests.", Citations: evidence}}
+	case !target.InScope(r.Scope, anchor.File):
+		const skipped = "Not examined, since the scope excludes the file."
+		return []record.GateResult{
+			{Gate: record.DeadCode, Passed: true, Reason: skipped},
+			{Gate: record.TrustBoundary, Passed: true, Reason: skipped},
+			{Gate: record.ScopeCheck, Reason: "The scope's paths exclude " + anchor.File + ".", Citations: evidence},
+		}
+	}
+	return nil
+}
+
+func (r *Reviewer) key(c brief.Case) string {
+	return Kind.Key(c.Digest(), r.spec.Property(c.Property), r.basis)
+}
+
+func (r *Reviewer) newTask(cases []brief.Case) task.Task {
+	docket := brief.NewDocket(cases)
+	t := task.Task{Kind: Kind, Items: docket.IDs, Severity: docket.Severity, NotBy: docket.Author}
+	t.Input = func() task.Input {
+		var findings strings.Builder
+		for _, c := range cases {
+			fmt.Fprintf(&findings, "%s  Path, as the finder sees it: %s\n\n", r.spec.Claim(c), plain.Line(c.Path))
+		}
+		cited := func(file string) bool {
+			return slices.ContainsFunc(docket.Cited, func(l record.Location) bool { return l.File == file })
+		}
+		data := brief.Diff(r.changes, cited, r.room/4) + task.Block("findings", findings.String())
+		view := r.Excerpt(docket.Cited, min(docket.CodeRoom(), r.room-len(data)))
+		return task.Input{Shared: r.rules, Data: view.Text + data, Reads: view.Reads}
+	}
+	t.Accept = task.Decoding(func(answer Answer, faults *task.Faults) (records record.Records) {
+		for i, entry := range task.Match(faults, t.Items, answer.Findings, func(e Entry) string { return e.FindingID }) {
+			records.Reviews = append(records.Reviews, r.item(faults, cases[i], entry))
+		}
+		return records
+	})
+	return t
+}
