@@ -21,6 +21,7 @@ type app struct {
 	stdout, stderr io.Writer
 
 	outputDir   string
+	namedOutput bool // by the flag, and not by default
 	json, noTUI bool
 }
 

@@ -41,7 +41,7 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	started := false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
-		started = err == nil
+		started, a.namedOutput = err == nil, command.Flags().Changed("output-dir")
 		return err
 	}
 	command, err := root.ExecuteContextC(ctx)

@@ -1,0 +1,133 @@
+package pipeline
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"speca/internal/record"
+	"speca/internal/runtime/replay"
+	"speca/internal/store"
+	"speca/internal/task"
+	"speca/internal/tools"
+)
+
+// job is a task of one session.
+type job struct {
+	task.Task
+	session *session
+}
+
+// outcome is how a job ended: with a stored answer, or with an error.
+type outcome struct {
+	job
+	stored store.File
+	usage  record.Usage
+	err    error
+}
+
+// errStore marks a failure to write an answer down, after which nothing more should be paid for.
+var errStore = errors.New("cannot store an answer")
+
+// urgent reports whether the job finishes a finding that has been paid for already.
+func (j job) urgent() bool { return j.Kind.SecondOpinion }
+
+func (j job) call() task.Call {
+	s := j.session
+	return task.Call{
+		Kind: j.Kind, Name: j.Name(), Items: j.Items, Input: j.Input(), Spec: s.specDigest, Tree: s.treeDigest, Urgent: j.urgent(),
+		Check: func(answer json.RawMessage) error {
+			_, err := j.Accept(answer)
+			return err
+		},
+	}
+}
+
+// perform gets the job answered, from the cache or by the runtime, and stores the answer.
+// It is safe to call while the session plans.
+func (j job) perform(ctx context.Context) outcome {
+	s, call := j.session, j.call()
+	if cache, ok := j.cache(); ok {
+		if entry, found := cache.Get(call); found && !s.superseded(j.Kind.Phase, entry.Time) {
+			answer, err := entry.Give()
+			return j.conclude(call, replay.Entry{Runtime: entry.Runtime}, answer, err)
+		}
+	}
+	var toolbox meteredTools
+	if j.Kind.Tools {
+		toolbox.Session = s.target.Tools.Session()
+		call.Tools = &toolbox
+	}
+	answer, err := s.Runtime.Answer(ctx, call)
+	if j.Kind.Tools {
+		answer.Reads = append(answer.Reads, toolbox.Reads()...)
+	}
+	entry := replay.Entry{Runtime: s.model(j.Kind.Phase).Runtime, BytesIn: size(call) + int(toolbox.bytes.Load())}
+	return j.conclude(call, entry, answer, err)
+}
+
+// cache is for the phases that depend on no target. A replay must not fill it for live runs.
+func (j job) cache() (replay.Cache, bool) {
+	return replay.Cache(filepath.Join(j.session.CacheDir, "answers")), !j.Kind.Phase.ReadsCode() && !j.session.replaying()
+}
+
+func size(call task.Call) int {
+	return len(call.Kind.Prompt) + len(call.Kind.Schema()) + len(call.Input.Shared) + len(call.Input.Data)
+}
+
+// conclude accepts, logs and stores what a runtime returned.
+func (j job) conclude(call task.Call, entry replay.Entry, answer task.Answer, err error) outcome {
+	s, result := j.session, outcome{job: j, usage: answer.Usage, err: err}
+	entry.Task, entry.Spec, entry.Tree, entry.Time = call.Name, call.Spec, call.Tree, time.Now().UTC()
+	entry.Model, entry.Usage = answer.Model, answer.Usage
+	entry.Split = errors.Is(err, task.ErrTooLong) && j.Split != nil
+	if err == nil {
+		records, refusal := j.Accept(answer.JSON)
+		if refusal != nil {
+			result.err = fmt.Errorf("%w:\n%w", task.ErrRefused, refusal)
+			return result
+		}
+		entry.Answer, entry.Reads = answer.JSON, answer.Reads
+		result.stored, err = s.dir.Add(j.partial(call, entry, records))
+	} else if entry.Split {
+		err = nil
+	} else {
+		return result
+	}
+	if cache, ok := j.cache(); ok {
+		_ = cache.Put(call, entry) // a cache that cannot be written only saves nothing
+	}
+	if err = errors.Join(err, replay.Append(s.dir.Path(store.LogsDir, s.Shard.logName()), entry)); err != nil {
+		result.err = fmt.Errorf("%w: %w", errStore, err)
+	}
+	return result
+}
+
+func (j job) partial(call task.Call, entry replay.Entry, records record.Records) record.Partial {
+	for i := range records.Audits {
+		records.Audits[i].Task, records.Audits[i].Author = call.Name, entry.Model
+	}
+	meta := record.Metadata{
+		Phase: j.Kind.Phase, Task: call.Name, Prompt: j.Kind.Digest(), Runtime: entry.Runtime, Model: entry.Model, Time: entry.Time,
+	}
+	if meta.Phase.ReadsCode() {
+		meta.Tree, meta.Reads = call.Tree, tools.Merge(call.Input.Reads, entry.Reads)
+	}
+	return record.Partial{Metadata: meta, Records: records}
+}
+
+// meteredTools counts what the tools give a model.
+type meteredTools struct {
+	*tools.Session
+	bytes atomic.Int64
+}
+
+func (m *meteredTools) Call(name string, arguments json.RawMessage) (string, error) {
+	result, err := m.Session.Call(name, arguments)
+	m.bytes.Add(int64(len(result)))
+	return result, err
+}

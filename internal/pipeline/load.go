@@ -1,0 +1,100 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"speca/internal/record"
+	"speca/internal/store"
+	"speca/internal/upstream"
+)
+
+// Load reads what stands in an output directory, one Results for each target.
+// It leaves out answers that the code has outgrown since the last run, and writes nothing.
+func Load(ctx context.Context, dir, cacheDir string) ([]*record.Results, error) {
+	w := Workspace{Dir: store.Dir(dir), CacheDir: cacheDir}
+	settings, err := ReadSettings(w.Dir)
+	if err != nil {
+		return nil, err
+	}
+	var all []*record.Results
+	for _, name := range settings.names() {
+		results, err := w.load(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, results)
+	}
+	return all, nil
+}
+
+func (w Workspace) load(ctx context.Context, name string) (*record.Results, error) {
+	dir := w.TargetDir(name)
+	last, err := store.Read[status](dir.Path(store.StatusFile))
+	neverRun := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !neverRun {
+		return nil, err
+	}
+	files, err := dir.Shown()
+	if errors.Is(err, store.ErrForeign) && neverRun {
+		paths, _ := dir.PartialPaths() // Shown has just listed them
+		return upstream.Read(paths)
+	} else if err != nil {
+		return nil, err
+	}
+	results := &record.Results{Status: last.Status}
+	if results.Target, err = w.Info(name); err != nil && (neverRun || !errors.Is(err, ErrNoAudit)) {
+		return nil, err
+	}
+	if results.Spec, err = readSpecification(dir); err != nil && !(neverRun && errors.Is(err, fs.ErrNotExist)) {
+		return nil, err
+	}
+	answers, err := w.standing(ctx, last, files, results)
+	if err != nil {
+		return nil, err
+	}
+	owners := map[string]*answer{}
+	for _, a := range answers {
+		for _, key := range a.Keys() {
+			owners[key] = a
+		}
+	}
+	for _, a := range answers {
+		a.Route(func(key string) *record.Records {
+			if owners[key] != a {
+				return nil
+			}
+			return &results.Records
+		})
+	}
+	return results, nil
+}
+
+// standing holds files against the code, if it is at hand and has changed since the last run.
+func (w Workspace) standing(ctx context.Context, last status, files []store.File, results *record.Results) ([]*answer, error) {
+	var changed *Target
+	if last.Root != "" {
+		// Results outlive their checkout, so one that cannot be opened is no error.
+		if tree, err := w.openTree(ctx, last.Root, ""); err == nil {
+			results.Root = tree.Root
+			if tree.Digest() != last.Tree {
+				if changed, err = w.index(ctx, tree); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	answers := make([]*answer, len(files))
+	for i, file := range files {
+		answers[i] = &answer{File: file, stands: true}
+		if changed != nil {
+			answers[i] = check(file, changed, changed.Tree.Digest())
+		}
+		if !answers[i].stands {
+			results.Status.Stale++
+		}
+	}
+	return slices.DeleteFunc(answers, func(a *answer) bool { return !a.stands }), nil
+}

@@ -1,0 +1,114 @@
+package pipeline
+
+import (
+	"errors"
+	"slices"
+
+	"speca/internal/plain"
+	"speca/internal/record"
+	"speca/internal/store"
+	"speca/internal/task"
+	"speca/internal/tools"
+)
+
+// status is STATUS.json.
+type status struct {
+	FormatVersion int `json:"format_version"`
+	// Root is where the target's files were, and Tree their digest.
+	Root string `json:"root,omitempty"`
+	Tree string `json:"tree,omitempty"`
+	record.Status
+}
+
+// settle brings the output directories up to date with the plans, and sums them up.
+func (r *run) settle() (Summary, error) {
+	var summary Summary
+	statuses := make([]status, len(r.sessions))
+	for i, s := range r.sessions {
+		statuses[i] = r.status(s)
+		for _, open := range statuses[i].Open {
+			if open.Phase <= r.last() {
+				summary.Open++
+			}
+		}
+		if r.last() >= record.Audit && r.Since == "" && !slices.ContainsFunc(s.plan(record.Resolve).Done.Resolutions, audited) {
+			summary.NothingAudited = true
+		}
+	}
+	// Work that --force has not replaced yet stays on show.
+	if !r.RedoBefore.IsZero() {
+		r.tally(false)
+		defer r.tally(true)
+	}
+	for i, s := range r.sessions {
+		if err := errors.Join(s.publish(), store.Write(s.dir.Path(store.StatusFile), statuses[i])); err != nil {
+			return summary, err
+		}
+	}
+	return summary, nil
+}
+
+func audited(resolution record.Resolution) bool { return resolution.CodeScope.Status.Audited() }
+
+func (r *run) tally(redoing bool) {
+	for _, s := range r.sessions {
+		s.tally(redoing)
+	}
+	r.crossCheck()
+}
+
+func (r *run) status(s *session) status {
+	result := status{FormatVersion: record.FormatVersion, Status: record.Status{Since: s.Since, Replayed: s.replaying(), Usage: r.usage}}
+	for _, phase := range s.phases() {
+		for _, t := range s.plan(phase).Open {
+			result.Open = append(result.Open, record.OpenTask{Phase: phase, Kind: t.Kind.Name, Items: t.Items, Cause: r.cause(s, t)})
+		}
+	}
+	if s.target != nil {
+		tree := s.target.Tree
+		result.Root, result.Tree, result.Commit, result.LeftOut = tree.Root, s.treeDigest, tree.Commit, tree.LeftOut
+		result.Unexamined = s.unexamined()
+	}
+	return result
+}
+
+// cause says why a task is still open.
+func (r *run) cause(s *session, t task.Task) string {
+	err := s.causes[t.Kind.Name+t.Items[0]]
+	switch {
+	case !r.asks(t.Kind.Phase):
+		return "phase " + string(t.Kind.Phase) + " was not asked for"
+	case r.outsourced():
+		return "no model has answered yet"
+	case err != nil:
+		return plain.Line(err.Error())
+	case r.halt != nil:
+		return "the run stopped: " + plain.Line(r.halt.Error())
+	}
+	return "the run has not come to it"
+}
+
+// unexamined lists the files in scope that no standing proof or survey has seen any of.
+func (s *session) unexamined() []string {
+	done := s.plan(record.Audit).Done
+	current := record.Ledger{}
+	current.Add(done)
+	seen := map[string]bool{}
+	for _, a := range s.answers {
+		if s.counts(a) && slices.ContainsFunc(a.Keys(), func(key string) bool { return current[key] != nil }) {
+			for _, read := range a.Metadata.Reads {
+				seen[read.Path] = seen[read.Path] || read.Tool == tools.Read
+			}
+		}
+	}
+	for citation := range done.Citations() {
+		seen[citation.File] = true
+	}
+	var files []string
+	for _, file := range s.target.Sources() {
+		if !seen[file.Path] && (s.changes == nil || s.changed(record.Location{File: file.Path})) {
+			files = append(files, file.Path)
+		}
+	}
+	return files
+}

@@ -1,0 +1,80 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"speca/internal/brief"
+	"speca/internal/code"
+	"speca/internal/evidence"
+	"speca/internal/record"
+	"speca/internal/target"
+	"speca/internal/tools"
+)
+
+// Target is the code under audit, indexed.
+type Target = brief.Target
+
+// OpenTarget checks out and indexes a target, with the workspace's scope.
+func (w Workspace) OpenTarget(ctx context.Context, info record.TargetInfo) (*Target, error) {
+	return w.openTarget(ctx, "", info)
+}
+
+func (w Workspace) openTarget(ctx context.Context, name string, info record.TargetInfo) (*Target, error) {
+	scope, err := w.scope(name)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := w.openTree(ctx, info.Repo, info.Commit)
+	if err != nil {
+		return nil, err
+	}
+	t, err := w.index(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	t.Info, t.Scope = info, scope
+	return t, nil
+}
+
+func (w Workspace) openTree(ctx context.Context, repo, commit string) (*target.Tree, error) {
+	output, err := filepath.Abs(string(w.Dir))
+	if err != nil {
+		return nil, err
+	}
+	return target.Open(ctx, target.Options{Repo: repo, Commit: commit, CacheDir: w.CacheDir, Exclude: []string{output}, Workers: w.Workers})
+}
+
+func (w Workspace) index(ctx context.Context, tree *target.Tree) (*Target, error) {
+	index, err := code.Build(ctx, tree, code.Options{CacheDir: w.CacheDir, Workers: w.Workers})
+	if err != nil {
+		return nil, err
+	}
+	return &Target{Tree: tree, Index: index, Tools: tools.New(tree, index), Evidence: evidence.New(tree, index)}, nil
+}
+
+// scope reads the named target's own scope file, or else the one that all targets share.
+func (w Workspace) scope(name string) (record.Scope, error) {
+	path := w.TargetDir(name).Path(target.ScopeFile)
+	if _, err := os.Stat(path); err != nil {
+		path = w.Dir.Path(target.ScopeFile)
+	}
+	return target.ReadScope(path)
+}
+
+// ErrNoAudit means that an output directory has not been set up.
+var ErrNoAudit = errors.New("start one with `speca audit REPO --spec FILE` or `speca init`, or name another --output-dir")
+
+// Info reads the named target's TARGET_INFO.json.
+func (w Workspace) Info(name string) (record.TargetInfo, error) {
+	dir := w.TargetDir(name)
+	info, err := target.ReadInfo(dir.Path(target.InfoFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return info, fmt.Errorf("%s has no %s, and so no audit; %w", dir, target.InfoFile, ErrNoAudit)
+	}
+	return info, err
+}
