@@ -135,8 +135,8 @@ func measure(jobs []job) shape {
 
 func (f forecast) cost(j job) float64 { return f.perItem[j.Kind] * float64(len(j.Items)) }
 
-// Total sums the phases.
-func (e *Estimate) Total() (total PhaseEstimate) {
+// Sum adds up the phases.
+func (e *Estimate) Sum() (total PhaseEstimate) {
 	for _, line := range e.ByPhase {
 		total.Tasks += line.Tasks
 		total.InputTokens += line.InputTokens

@@ -70,7 +70,7 @@ func (r *run) work(ctx context.Context, phase record.Phase, jobs []job) {
 // ceiling is the total spending at which a phase stops starting tasks in this round.
 func (r *run) ceiling(phase record.Phase) float64 {
 	left := r.BudgetUSD - r.usage.USD
-	if share, limited := shares[phase]; limited && r.forecast.Total().USD > r.BudgetUSD {
+	if share, limited := shares[phase]; limited && r.forecast.Sum().USD > r.BudgetUSD {
 		return r.usage.USD + share*left
 	}
 	return r.BudgetUSD
