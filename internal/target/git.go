@@ -51,7 +51,7 @@ func (g git) run(ctx context.Context, stdin string, args ...string) ([]byte, err
 	command.Dir = g.dir
 	command.Env = slices.Concat(slices.DeleteFunc(os.Environ(), namesRepository), []string{
 		"GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1", "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0",
-		"GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1",
+		"GIT_TERMINAL_PROMPT=0",
 	}, g.env)
 	if stdin != "" {
 		command.Stdin = strings.NewReader(stdin)

@@ -107,7 +107,7 @@ func TestNothingThatTheRepositoryConfiguresIsRun(t *testing.T) {
 		_, err := open(t, options).Changes(t.Context(), "main")
 		must(t, err)
 	}
-	Tracks(t.Context(), dir, filepath.Join(dir, "outputs"))
+	Tracks(t.Context(), dir, filepath.Join(dir, "a.go"))
 	equal(t, "speca ran the script", exists(marker), false)
 	runGit(t, dir, "status")
 	equal(t, "plain git ran the script", exists(marker), true)
@@ -122,4 +122,7 @@ func TestTracks(t *testing.T) {
 		equal(t, output, Tracks(t.Context(), dir, filepath.Join(dir, output)), want)
 		equal(t, output+", from a subdirectory", Tracks(t.Context(), dir+"/src", filepath.Join(dir, output)), want)
 	}
+	t.Setenv("PATH", "")
+	equal(t, "a repository, without git", Tracks(t.Context(), dir, filepath.Join(dir, "own")), true)
+	equal(t, "a plain directory", Tracks(t.Context(), dir+"/own", filepath.Join(dir, "own", InfoFile)), false)
 }

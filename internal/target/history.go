@@ -3,10 +3,12 @@ package target
 import (
 	"bytes"
 	"context"
-	"crypto/sha1" //nolint:gosec // git names its objects by SHA-1
+	"crypto/sha1"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -69,7 +71,8 @@ func (t *Tree) mayShow(path string) bool {
 
 func (t *Tree) mergeBase(ctx context.Context, ref string) (string, error) {
 	if t.Commit == "" {
-		return "", fmt.Errorf("%s is not a git repository with a commit", t.Root)
+		_, why := t.history.commit(ctx, "HEAD")
+		return "", errors.Join(fmt.Errorf("%s has no git history", t.Root), why)
 	}
 	if t.history.remote != "" {
 		unlock, err := t.history.lock(ctx)
@@ -135,30 +138,32 @@ func (g git) texts(ctx context.Context, blobs map[string]string) (map[string][]b
 	return texts, nil
 }
 
+// blobName is the name that git gives to data.
 func blobName(data []byte) string {
-	hash := sha1.New() //nolint:gosec // git names its objects by SHA-1
+	hash := sha1.New()
 	fmt.Fprintf(hash, "blob %d\x00", len(data))
 	hash.Write(data)
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// Tracks reports whether the git repository of the directory repo tracks dir,
-// a file in it, or a link or submodule that leads to it. An output directory that
-// does was supplied by the target. Tracks is false for a URL and for a plain directory.
+// Tracks reports whether the git repository of the directory repo tracks dir
+// (as a link or submodule) or a file in it. An output directory that it tracks
+// was supplied by the target. Tracks is false for a URL and for a plain
+// directory, and true for an existing dir in a repository that git cannot read.
 func Tracks(ctx context.Context, repo, dir string) bool {
-	if IsURL(repo) {
+	if _, err := os.Lstat(dir); err != nil || IsURL(repo) {
 		return false
 	}
-	top, err := git{dir: repo}.line(ctx, "rev-parse", "--show-cdup")
-	if err != nil {
-		return false
-	}
-	top = realPath(filepath.Join(realPath(repo), top))
-	absolute, _ := filepath.Abs(dir) // on failure it is not inside top
-	inside, err := filepath.Rel(top, filepath.Join(realPath(filepath.Dir(absolute)), filepath.Base(absolute)))
+	up, unknown := git{dir: repo}.line(ctx, "rev-parse", "--show-cdup")
+	top := filepath.Join(realPath(repo), up)
+	dir = filepath.Clean(dir)
+	inside, err := filepath.Rel(top, filepath.Join(realPath(filepath.Dir(dir)), filepath.Base(dir)))
 	if err != nil || !filepath.IsLocal(inside) {
 		return false
 	}
-	tracked, _ := git{dir: top}.list(ctx, "ls-files", "-z", "--", inside)
-	return len(tracked) > 0
+	if unknown != nil {
+		return exists(filepath.Join(top, ".git"))
+	}
+	tracked, err := git{dir: top}.list(ctx, "ls-files", "-z", "--", ":(literal,icase)"+filepath.ToSlash(inside))
+	return err != nil || len(tracked) > 0
 }

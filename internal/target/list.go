@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -44,6 +45,9 @@ func (t *Tree) list(ctx context.Context, cacheDir string, exclude []string, work
 	l := &lister{tree: t}
 	for _, dir := range exclude {
 		l.excluded = append(l.excluded, realPath(dir))
+	}
+	if slices.Contains(l.excluded, t.Root) {
+		return fmt.Errorf("%s is both the target and the output directory: choose another --output-dir", t.Root)
 	}
 	if cacheDir != "" {
 		l.excluded = append(l.excluded, realPath(cacheDir))
@@ -200,35 +204,6 @@ func (l *lister) add(name string) {
 		l.submodules = append(l.submodules, name)
 	}
 }
-
-// markSubmodules classes the code of submodules as vendored, and names those that are missing.
-func (l *lister) markSubmodules() {
-	for _, list := range l.submodules {
-		text, _ := l.tree.Read(list) // it was read a moment ago
-		for line := range strings.Lines(string(text)) {
-			key, value, _ := strings.Cut(line, "=")
-			dir := path.Join(path.Dir(list), strings.Trim(value, " \t\n\""))
-			if strings.TrimSpace(key) != "path" || !filepath.IsLocal(dir) || dir == "." {
-				continue
-			}
-			files := l.tree.Below(dir)
-			if len(files) == 0 {
-				l.leaveOut(dir+"/", MissingSubmodule)
-			}
-			for i, file := range files {
-				switch {
-				case Language(file.Path) != "":
-					files[i].Class = Vendored
-				case file.Class == Doc:
-					files[i].Class = Other
-				}
-			}
-		}
-	}
-}
-
-// MissingSubmodule is the Reason in LeftOut for a submodule that has no files.
-const MissingSubmodule = "a submodule that is not checked out; run `git submodule update --init --recursive` in a clone and audit that"
 
 func (l *lister) leaveOut(name, reason string) {
 	l.mutex.Lock()

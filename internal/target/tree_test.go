@@ -56,6 +56,8 @@ func TestOpenExplainsItself(t *testing.T) {
 		_, err := Open(t.Context(), Options{Repo: repo})
 		wantError(t, err, want)
 	}
+	_, err := Open(t.Context(), Options{Repo: dir, Exclude: []string{dir}})
+	wantError(t, err, "both the target and the output directory")
 }
 
 func TestTextIsTheSameHoweverItWasSaved(t *testing.T) {
