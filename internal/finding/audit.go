@@ -15,6 +15,8 @@ type Audit struct {
 	Targets []*Target
 	// Findings holds one finding for each fault, ranked. Dismissed and dropped ones come last.
 	Findings []Finding
+	// Hidden counts the findings that Narrow took away.
+	Hidden int
 }
 
 // Target is one implementation, with an outcome for all that was asked of it.
@@ -114,6 +116,12 @@ func (a *Audit) Select(match func(Finding) bool) []Finding {
 		}
 	}
 	return selected
+}
+
+// Narrow returns the audit with only the findings that Select gives.
+func (a *Audit) Narrow(match func(Finding) bool) *Audit {
+	selected := a.Select(match)
+	return &Audit{Targets: a.Targets, Findings: selected, Hidden: a.Hidden + len(a.Findings) - len(selected)}
 }
 
 // With returns the findings of one standing, in rank order.

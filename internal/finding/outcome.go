@@ -2,7 +2,9 @@ package finding
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"speca/internal/record"
 )
@@ -37,6 +39,15 @@ func (t Tally) Total() (n int) {
 		n += count
 	}
 	return n
+}
+
+// MarshalJSON writes an object with a count for each outcome, such as "not_checked".
+func (t Tally) MarshalJSON() ([]byte, error) {
+	counts := map[string]int{}
+	for _, outcome := range Outcomes {
+		counts[strings.ReplaceAll(outcome.String(), " ", "_")] = t[outcome]
+	}
+	return json.Marshal(counts)
 }
 
 // Check is the outcome of one property in one target.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"speca/internal/plain"
@@ -100,6 +101,28 @@ func (t *Triage) decode(data []byte) error {
 		}
 	}
 	return nil
+}
+
+// UpdateTriage changes the triage file as it stands now, so that a decision made
+// meanwhile in another terminal is kept.
+func UpdateTriage(path string, change func(*Triage) error) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY)) // the directory, since the file is replaced
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	triage, err := ReadTriage(path)
+	if err != nil {
+		return err
+	}
+	if err := change(&triage); err != nil {
+		return err
+	}
+	return triage.Write(path)
 }
 
 // Write stores the decisions in a fixed order, replacing the file atomically.

@@ -61,7 +61,7 @@ func allow(source string) string {
 
 func htmlFunctions(audit *finding.Audit) template.FuncMap {
 	return template.FuncMap{
-		"subject": subject, "headline": headline, "incomplete": incomplete, "groups": groups, "counts": counts,
+		"subject": subject, "headline": headline, "incomplete": Incomplete, "groups": groups, "counts": counts,
 		"caveats": caveats, "omissions": omissions, "targetText": targetText, "severity": severityOf, "origin": originText,
 		"steps": reviewSteps, "triage": triageText, "impact": impact, "cellText": cellText, "source": finding.Source,
 		"excerpt": newExcerpt, "bar": bar, "severities": severitiesIn, "ref": audit.Ref, "count": plain.Count,

@@ -53,7 +53,7 @@ func Counts(w io.Writer, audit *finding.Audit) error {
 
 func (m *markdown) overview(audit *finding.Audit) {
 	m.block("**%s**", headline(audit))
-	m.block("> **%s**", incomplete(audit))
+	m.block("> **%s**", Incomplete(audit))
 	for _, t := range audit.Targets {
 		var items []string
 		for _, count := range counts(t) {

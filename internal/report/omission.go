@@ -8,8 +8,8 @@ import (
 	"speca/internal/plain"
 )
 
-// incomplete says why the audit is not finished, or nothing if it is.
-func incomplete(audit *finding.Audit) string {
+// Incomplete says why the audit is not finished, or nothing if it is.
+func Incomplete(audit *finding.Audit) string {
 	if audit.Complete() {
 		return ""
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"speca/internal/finding"
@@ -34,20 +33,26 @@ var Formats = []Format{
 	{"html", ".html", writeHTML},
 }
 
-// FormatNamed returns the format with that name or file extension.
-func FormatNamed(name string) (Format, error) {
-	var names []string
+// ChooseFormat returns the named format or, without a name, the one that the
+// output file's extension stands for. Failing both, it is text.
+func ChooseFormat(name, output string) (Format, error) {
 	for _, format := range Formats {
-		if strings.EqualFold(name, format.Name) || strings.EqualFold("."+name, format.Extension) {
+		if strings.EqualFold(name, format.Name) || strings.EqualFold("."+name, format.Extension) ||
+			name == "" && strings.EqualFold(filepath.Ext(output), format.Extension) {
 			return format, nil
 		}
-		names = append(names, format.Name)
 	}
-	return Format{}, fmt.Errorf("%q is not a report format; use one of %s", name, strings.Join(names, ", "))
+	if name != "" {
+		return Format{}, fmt.Errorf("%q is not a report format; use one of %s", name, FormatNames())
+	}
+	return Formats[0], nil
 }
 
-// FormatOf returns the format that a file's extension stands for, if any.
-func FormatOf(path string) (Format, bool) {
-	i := slices.IndexFunc(Formats, func(f Format) bool { return strings.EqualFold(f.Extension, filepath.Ext(path)) })
-	return Formats[max(i, 0)], i >= 0
+// FormatNames lists the formats for a help text.
+func FormatNames() string {
+	var names []string
+	for _, format := range Formats {
+		names = append(names, format.Name)
+	}
+	return strings.Join(names, ", ")
 }

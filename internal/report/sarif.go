@@ -120,7 +120,7 @@ func newSARIFRun(audit *finding.Audit, t *finding.Target, version string) sarifR
 		invocation.Notifications = append(invocation.Notifications, sarifNotice{level, message(text)})
 	}
 	if invocation.Successful = t.Complete(); !invocation.Successful {
-		notify("error", incomplete(&finding.Audit{Targets: []*finding.Target{t}}))
+		notify("error", Incomplete(&finding.Audit{Targets: []*finding.Target{t}}))
 	}
 	for _, note := range caveats(t) {
 		notify("note", note)

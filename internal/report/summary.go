@@ -112,21 +112,29 @@ func (p *page) table(rows [][]string) {
 func (p *page) closing(audit *finding.Audit, everyItem bool) {
 	for _, t := range audit.Targets {
 		p.prose(0, "", bold, targetText(t))
-		for _, count := range counts(t) {
-			p.prose(2, count.Label, "", tallyText(count.Tally))
-		}
-		p.omissions(omissions(t), everyItem)
-		for _, note := range caveats(t) {
-			p.prose(2, "", faint, note)
-		}
-		p.line()
+		p.account(t, everyItem)
 	}
+	p.lastWord(audit)
+}
+
+func (p *page) account(t *finding.Target, everyItem bool) {
+	for _, count := range counts(t) {
+		p.prose(2, count.Label, "", tallyText(count.Tally))
+	}
+	p.omissions(omissions(t), everyItem)
+	for _, note := range caveats(t) {
+		p.prose(2, "", faint, note)
+	}
+	p.line()
+}
+
+func (p *page) lastWord(audit *finding.Audit) {
 	with := bold
-	if len(audit.With(finding.Open)) == 0 && audit.Complete() {
+	if len(audit.With(finding.Open))+audit.Hidden == 0 && audit.Complete() {
 		with = green
 	}
 	p.prose(0, "", with, headline(audit))
-	p.prose(0, "", yellow, incomplete(audit))
+	p.prose(0, "", yellow, Incomplete(audit))
 }
 
 func (p *page) omissions(all []omission, everyItem bool) {

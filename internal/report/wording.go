@@ -43,6 +43,8 @@ func headline(audit *finding.Audit) string {
 	switch {
 	case len(open) > 0:
 		parts = append(parts, plain.Count(len(open), "finding")+": "+strings.Join(severityCounts(open), ", "))
+	case audit.Hidden > 0:
+		parts = append(parts, "No open finding matches")
 	case !slices.ContainsFunc(audit.Targets, (*finding.Target).Audited):
 		parts = append(parts, "No property was audited")
 	case !audit.Complete():
@@ -54,6 +56,9 @@ func headline(audit *finding.Audit) string {
 		if g.Standing != finding.Open {
 			parts = append(parts, fmt.Sprintf("%d %s", len(g.Findings), [...]string{"", "downgraded", "older than the change", "dismissed", "dropped"}[g.Standing]))
 		}
+	}
+	if audit.Hidden > 0 {
+		parts = append(parts, fmt.Sprintf("%d hidden by the filter", audit.Hidden))
 	}
 	return strings.Join(parts, " · ")
 }

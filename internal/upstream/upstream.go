@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,10 +17,12 @@ import (
 
 	"speca/internal/plain"
 	"speca/internal/record"
+	"speca/internal/target"
 )
 
 // Read joins the files of one run into results. Where several speak of one
-// property, the one written last holds. The target is left for the caller to name.
+// property, the one written last holds. The
+// TARGET_INFO.json beside them, if any, names the target.
 func Read(paths []string) (*record.Results, error) {
 	run := newRun()
 	for _, path := range inOrderWritten(paths) {
@@ -31,7 +34,15 @@ func Read(paths []string) (*record.Results, error) {
 			return nil, fmt.Errorf("%s: %w; mend the file or move it away", path, err)
 		}
 	}
-	return run.results(), nil
+	results := run.results()
+	if len(paths) > 0 {
+		info, err := target.ReadInfo(filepath.Join(filepath.Dir(paths[0]), target.InfoFile))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		results.Target, results.Status.Commit = info, info.Commit
+	}
+	return results, nil
 }
 
 var timeInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_(\d{10})\.json$`) })
