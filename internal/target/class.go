@@ -87,7 +87,8 @@ func isVendorDir(name string) bool {
 func isTestDir(name string) bool {
 	switch strings.ToLower(name) {
 	case "test", "tests", "testing", "testdata", "test-data", "test_data", "__tests__", "__mocks__", "mock", "mocks", "fixtures",
-		"testutil", "testutils", "test_utils", "test-utils", "testsuite", "unittests", "e2e", "fuzz", "benches", "benchmarks":
+		"test_vectors", "test-vectors", "testvectors", "testutil", "testutils",
+		"test_utils", "test-utils", "testsuite", "unittests", "e2e", "fuzz", "benches", "benchmarks":
 		return true
 	}
 	return hasSuffix(name, ".Test", ".Tests", "_tests", "-tests", "testFixtures")

@@ -38,7 +38,7 @@ func (b *Box) search(query record.Query) (result, error) {
 		group.Go(func() error {
 			var lower []byte
 			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				if query.Path == "" && isTestData(files[i]) {
+				if query.Path == "" && isData(files[i]) {
 					continue
 				}
 				file, err := b.source(files[i].Path)
@@ -58,8 +58,10 @@ func (b *Box) search(query record.Query) (result, error) {
 	return b.list(query, found, noMatch(query))
 }
 
-func isTestData(file target.File) bool {
-	return file.Class == target.Test && target.Language(file.Path) == ""
+// isData reports a file that would fill a search with noise: test data, or one too large to be configuration.
+func isData(file target.File) bool {
+	const maxConfiguration = 128 << 10
+	return file.Class == target.Test && target.Language(file.Path) == "" || file.Class == target.Other && file.Size > maxConfiguration
 }
 
 func noMatch(query record.Query) string {
@@ -68,7 +70,7 @@ func noMatch(query record.Query) string {
 		message += " The pattern was taken as plain text: set regex for a regular expression."
 	}
 	if query.Path == "" {
-		message += " Test data is searched only if path names it."
+		message += " Test data and large data files are searched only if path names them."
 	}
 	return message
 }
