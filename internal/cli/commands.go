@@ -4,6 +4,9 @@ import "github.com/spf13/cobra"
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
+		a.statusCommand(),
+		a.reportCommand(),
+		a.triageCommand(),
 		a.codeCommand(),
 		a.traceCommand(),
 		a.versionCommand(),

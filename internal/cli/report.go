@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"speca/internal/finding"
+	"speca/internal/plain"
+	"speca/internal/record"
+	"speca/internal/report"
+	"speca/internal/store"
+)
+
+// audit gives the findings and outcomes in the output directory, with triage applied.
+func (a *app) audit(ctx context.Context) (*finding.Audit, error) {
+	results, err := a.results(ctx)
+	if err != nil {
+		return nil, err
+	}
+	triage, err := finding.ReadTriage(a.triagePath())
+	if err != nil {
+		return nil, err
+	}
+	return finding.Collect(results, triage), nil
+}
+
+type reportFlags struct {
+	format, output, finding, filter string
+	counts                          bool
+	failOn                          record.Severity
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	var flags reportFlags
+	command := &cobra.Command{
+		Use:   "report",
+		Short: "Write the audit as text, Markdown, SARIF, CSV or HTML",
+		Example: `  speca report -o report.html
+  speca report --format markdown --filter severity:high,critical
+  speca report --finding FIND-3f2a`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.report(command.Context(), flags) },
+	}
+	set := command.Flags()
+	set.StringVar(&flags.format, "format", "", "`name`: "+report.FormatNames()+" (default: by the extension of -o, or text)")
+	set.StringVarP(&flags.output, "output", "o", "", "write to this `file`, not to standard output")
+	set.StringVar(&flags.finding, "finding", "", "write up the finding with this `id`, in Markdown")
+	set.StringVar(&flags.filter, "filter", "", "list only the findings that match this `filter`")
+	set.BoolVar(&flags.counts, "counts", false, "give only the numbers, in Markdown, fit to be made public")
+	set.Func("fail-on", "exit 3 if there is a finding of this `severity` or worse, and 4 if the audit is incomplete", func(text string) error {
+		return flags.failOn.UnmarshalText([]byte(text))
+	})
+	a.triageFlag(set)
+	command.MarkFlagsMutuallyExclusive("finding", "filter", "counts")
+	command.MarkFlagsMutuallyExclusive("format", "counts")
+	return command
+}
+
+func (a *app) report(ctx context.Context, flags reportFlags) error {
+	write, err := a.reportWriter(flags)
+	if err != nil {
+		return exitError{exitUsage, err}
+	}
+	audit, err := a.audit(ctx)
+	if err != nil {
+		return err
+	}
+	var text bytes.Buffer
+	if err := write(&text, audit); err != nil {
+		return err
+	}
+	if err := a.deliver(flags.output, text.Bytes()); err != nil {
+		return err
+	}
+
+	incomplete := report.Incomplete(audit)
+	switch failing := audit.Failing(flags.failOn); {
+	case flags.failOn != "" && len(failing) > 0:
+		return exitf(exitFindings, "%s at or above %s", plain.Count(len(failing), "finding"), flags.failOn)
+	case flags.failOn != "" && incomplete != "":
+		return exitf(exitIncomplete, "%s", incomplete)
+	case incomplete != "" && (flags.output != "" || flags.format != "" || a.json):
+		fmt.Fprintln(a.stderr, "speca:", incomplete) // a CSV file, for one, has no place to say so
+	}
+	return nil
+}
+
+// reportWriter checks the flags and returns what they ask to be written.
+func (a *app) reportWriter(flags reportFlags) (func(io.Writer, *finding.Audit) error, error) {
+	options := report.Options{Version: currentVersion()}
+	if flags.output == "" {
+		options.Style = a.style()
+	}
+	format, err := report.ChooseFormat(flags.format, flags.output)
+	if err != nil {
+		return nil, err
+	}
+	filter, err := finding.ParseFilter(flags.filter)
+	if err != nil {
+		return nil, err
+	}
+	if a.json {
+		if flags.format != "" || flags.counts {
+			return nil, errors.New("--json is a format of its own; leave out --format and --counts")
+		}
+		format.Write = writeFindingsJSON
+	}
+	return func(w io.Writer, audit *finding.Audit) error {
+		switch {
+		case flags.counts:
+			return report.Counts(w, audit)
+		case flags.finding == "":
+			return format.Write(w, audit.Narrow(filter), options)
+		}
+		one, err := audit.Find(flags.finding)
+		switch {
+		case err != nil:
+			return err
+		case !a.json && (format.Name == "markdown" || format.Name == "text" && flags.format == ""):
+			return report.WriteUp(w, audit, one)
+		}
+		return format.Write(w, audit.Narrow(func(f finding.Finding) bool { return f.Candidate == one.Candidate }), options)
+	}, nil
+}
+
+func writeFindingsJSON(w io.Writer, audit *finding.Audit, _ report.Options) error {
+	encoder := json.NewEncoder(w)
+	var err error
+	for _, f := range audit.Findings {
+		err = cmp.Or(err, encoder.Encode(f.JSON()))
+	}
+	return err
+}
+
+// deliver writes a result to a file or to standard output. A device or a pipe is written to, never replaced.
+func (a *app) deliver(path string, data []byte) error {
+	if path == "" || path == "-" {
+		_, err := a.stdout.Write(data)
+		return err
+	}
+	write := store.WriteFile
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		write = func(path string, data []byte) error { return os.WriteFile(path, data, 0o644) }
+	}
+	if err := write(path, data); err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	fmt.Fprintln(a.stderr, "Wrote", plain.Line(path))
+	return nil
+}
