@@ -27,6 +27,8 @@ type Bug struct {
 	Impact    string     `json:"impact"`
 	Severity  string     `json:"severity"`
 	Locations []Location `json:"locations"`
+	// AlsoIn holds the repository, commit and locations of the same bug in other implementations.
+	AlsoIn []Bug `json:"also_in"`
 }
 
 // Location is a function that holds a bug, or part of one.
