@@ -4,7 +4,17 @@ import "github.com/spf13/cobra"
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
-		// One line a command.
+		a.scoreCommand(),
+		a.rq1Command(),
+		a.rq2aCommand(),
+		a.rq2bCommand(),
+		a.artifactCommand(),
+		a.datasetCommand(),
 		a.locateCommand(),
 	}
+}
+
+// group makes a command that only holds others. It can run, so that a mistyped one is an error.
+func group(name, short string) *cobra.Command {
+	return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
 }
