@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -22,7 +23,23 @@ type Options struct {
 
 // Build indexes a tree's code, or loads the index from the cache.
 func Build(ctx context.Context, tree *target.Tree, options Options) (*Index, error) {
-	readers := make([]*reader, cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)))
+	x := &Index{Tree: tree}
+	x.solidity = sync.OnceValue(x.linkImports)
+	cache := cacheFor(tree, options.CacheDir)
+	if !cache.load(&x.tables) {
+		readers, files, err := readAll(ctx, tree, cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)))
+		if err != nil {
+			return nil, err
+		}
+		x.tables = link(readers, files)
+		cache.save(&x.tables)
+	}
+	return x, nil
+}
+
+// readAll indexes each file of code by itself, and gives them in the tree's order.
+func readAll(ctx context.Context, tree *target.Tree, parallel int) ([]*reader, []*indexedFile, error) {
+	readers := make([]*reader, parallel)
 	files := make([]*indexedFile, len(tree.Files))
 	var next atomic.Int64
 	workers, ctx := errgroup.WithContext(ctx)
@@ -30,6 +47,7 @@ func Build(ctx context.Context, tree *target.Tree, options Options) (*Index, err
 		r := newReader(tree)
 		readers[i] = r
 		workers.Go(func() (err error) {
+			defer r.parser.Close()
 			for n := int(next.Add(1)) - 1; n < len(files) && err == nil; n = int(next.Add(1)) - 1 {
 				if target.Language(tree.Files[n].Path) != "" {
 					files[n], err = r.read(n)
@@ -39,26 +57,20 @@ func Build(ctx context.Context, tree *target.Tree, options Options) (*Index, err
 			return err
 		})
 	}
-	if err := workers.Wait(); err != nil {
-		return nil, err
-	}
-	return &Index{Tree: tree, tables: link(readers, files)}, nil
+	err := workers.Wait()
+	return readers, slices.DeleteFunc(files, func(f *indexedFile) bool { return f == nil }), err
 }
 
 func languageOf(path string) *syntax.Language { return syntax.For(target.Language(path)) }
 
 // link joins the files into one index, which does not depend on who read which.
 func link(readers []*reader, files []*indexedFile) tables {
-	t := tables{words: mergeVocabularies(readers), contents: make([]content, len(files))}
+	t := tables{words: mergeVocabularies(readers)}
 	var symbols, uses int
-	for i, f := range files {
-		if f != nil {
-			t.contents[i] = f.content
-			symbols += len(f.symbols)
-			uses += len(f.uses.items)
-		}
+	for _, f := range files {
+		symbols += len(f.symbols)
+		uses += len(f.uses.items)
 	}
-	files = slices.DeleteFunc(slices.Clone(files), func(f *indexedFile) bool { return f == nil })
 	t.symbols, t.uses.items = make([]symbol, 0, symbols), make([]use, 0, uses)
 	for _, f := range files {
 		t.addFile(f)
@@ -90,6 +102,10 @@ func (t *tables) addFile(f *indexedFile) {
 		t.symbols = append(t.symbols, s)
 		t.values.add(f.values.at(i)...)
 		t.docs.add(f.docs.at(i)...)
+		if s.kind == TopLevel {
+			t.imports.items = append(t.imports.items, f.imports...)
+		}
+		t.imports.add()
 		for _, base := range f.bases.at(i) {
 			t.bases.items = append(t.bases.items, final[base])
 		}

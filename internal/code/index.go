@@ -17,6 +17,7 @@ import (
 type Index struct {
 	Tree *target.Tree
 	tables
+	solidity func() *importGraph // built when first needed
 }
 
 // Len is the number of symbols. Each indexed file has one of kind TopLevel for
@@ -66,13 +67,15 @@ func (x *Index) Enclosing(path string, line int) (Symbol, bool) {
 
 // symbolsOf gives the run of ids in a file, the first being its top level.
 func (x *Index) symbolsOf(path string) (first, end ID) {
-	file, ok := slices.BinarySearchFunc(x.Tree.Files, path, func(f target.File, path string) int {
-		return strings.Compare(f.Path, path)
-	})
-	if !ok {
-		return 0, 0
+	if file, ok := x.fileAt(path); ok {
+		return x.symbolsIn(file)
 	}
-	return x.symbolsIn(uint32(file))
+	return 0, 0
+}
+
+func (x *Index) fileAt(path string) (uint32, bool) {
+	i, ok := slices.BinarySearchFunc(x.Tree.Files, path, func(f target.File, path string) int { return strings.Compare(f.Path, path) })
+	return uint32(i), ok
 }
 
 // Definitions finds the symbols with a name: bare, or qualified by an owner,
@@ -132,7 +135,7 @@ func (x *Index) Warnings() []string {
 	for i := range x.warnings.len() {
 		warnings = append(warnings, text(x.warnings.at(i)))
 	}
-	return warnings
+	return append(warnings, x.missingImports()...)
 }
 
 func (x *Index) all(ids []ID) []Symbol {

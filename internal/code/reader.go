@@ -15,12 +15,12 @@ import (
 // with its symbols numbered from 0.
 type indexedFile struct {
 	vocabulary   *vocabulary
-	content      content
 	symbols      []symbol
 	values, docs lists[byte]
 	bases        lists[WordID]
 	uses         lists[use]
 	entries      []entry // by symbol
+	imports      string
 	warning      string
 }
 
@@ -34,6 +34,7 @@ type reader struct {
 	tree       *target.Tree
 	vocabulary *vocabulary
 	file       syntax.File
+	parser     syntax.Parser
 	entries    []entry
 	uses       []use
 	latest     []uint32 // by word: where in entries it was last put
@@ -54,7 +55,7 @@ func (r *reader) read(n int) (*indexedFile, error) {
 	if line := r.file.StoppedAt; line > 0 {
 		f.warning = fmt.Sprintf("%s is too large to index whole: it is indexed as far as line %d", file.Path, line)
 	}
-	for _, d := range r.file.Outline(file.Path) {
+	for _, d := range r.file.Outline(file.Path, r.parserFor(file)) {
 		f.symbols = append(f.symbols, symbol{
 			file: uint32(n), name: r.vocabulary.id(d.Name), owner: r.vocabulary.id(d.Owner),
 			firstLine: d.FirstLine, lastLine: d.LastLine, span: d.Span, nameAt: d.NameAt,
@@ -67,8 +68,17 @@ func (r *reader) read(n int) (*indexedFile, error) {
 		}
 		f.bases.add()
 	}
+	f.imports = strings.Clone(strings.Join(r.file.Imports(), "\n"))
 	r.count(f)
 	return f, nil
+}
+
+// parserFor keeps tree-sitter for the target's own source, where exactness counts most.
+func (r *reader) parserFor(file target.File) *syntax.Parser {
+	if file.Class != target.Source {
+		return nil
+	}
+	return &r.parser
 }
 
 // count records the words and uses of each symbol.

@@ -91,13 +91,19 @@ func (x *Index) inModule(name string, candidates []ID) []ID {
 	})
 }
 
-// nearest narrows candidates to those in the caller's file, or else its directory.
+// nearest narrows candidates to those in the caller's file, or else in what that
+// imports, or else in its directory.
 func (x *Index) nearest(caller *symbol, candidates []ID) []ID {
 	if len(candidates) == 1 {
 		return candidates
 	}
 	if near := x.only(candidates, func(s *symbol) bool { return s.file == caller.file }); len(near) > 0 {
 		return near
+	}
+	if imported := x.importedBy(caller.file); imported != nil {
+		if near := x.only(candidates, func(s *symbol) bool { return imported[s.file] }); len(near) > 0 {
+			return near
+		}
 	}
 	dir := x.dir(caller)
 	if near := x.only(candidates, func(s *symbol) bool { return x.dir(s) == dir }); len(near) > 0 {

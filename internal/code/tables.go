@@ -11,8 +11,7 @@ import (
 // tables is the whole index as arrays without pointers, so that the cache file
 // is a copy of their memory and is used without decoding.
 type tables struct {
-	contents []content // by file of the tree
-	symbols  []symbol
+	symbols []symbol
 
 	values lists[byte]   // by symbol
 	docs   lists[byte]   // by symbol
@@ -23,11 +22,9 @@ type tables struct {
 	postings lists[Posting] // by word
 	named    lists[ID]      // by word
 
+	imports  lists[byte] // by symbol, for the top level: the paths that a Solidity file imports, one a line
 	warnings lists[byte]
 }
-
-// content identifies what a file's definitions were read from.
-type content [16]byte
 
 type symbol struct {
 	file                uint32 // in Tree.Files

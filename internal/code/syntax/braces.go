@@ -172,6 +172,10 @@ func (o *outliner) enumerators(open int) {
 func (o *outliner) typed(first, end int) {
 	name, stop := -1, first
 	for ; stop < end && o.kind(stop) != '=' && o.kind(stop) != '{' && o.kind(stop) != fatArrow; stop = o.afterAngles(o.after(stop)) {
+		if o.word(stop) == "operator" {
+			name, stop = stop, min(o.find('(', stop+2, end), end-1)
+			continue
+		}
 		if o.kind(stop) == ':' && name >= 0 {
 			break
 		}
@@ -187,7 +191,7 @@ func (o *outliner) typed(first, end int) {
 		o.add(Prototype, o.afterMacros(first, name), name, end)
 	case o.kind(stop) == '{' && o.kind(stop-1) != word:
 		o.inside(stop) // extern "C" {
-	case name < 0 && o.kind(stop) != '{':
+	case name < 0 && (o.kind(stop) != '{' || o.kind(end) == ';' && o.depth > 1):
 		o.typedVariable(first, min(stop, end), end)
 	}
 }
@@ -217,19 +221,34 @@ func (o *outliner) afterMacros(first, name int) int {
 }
 
 func (o *outliner) typedVariable(first, stop, end int) {
-	name := stop - 1
-	for name > first && (o.kind(name) == ';' || o.kind(name) == ']') {
-		name = o.before(name)
-	}
+	name := o.declared(first, min(stop, o.find(';', first, end)))
 	const others set = " import package using pragma return friend extern struct class namespace "
-	if name <= first || o.kind(name) != word || o.kind(name-1) == '.' || others.has(o.word(first)) && (o.word(first) != "struct" || name == first+1) {
+	if name <= first || o.kind(name-1) == '.' || others.has(o.word(first)) && (o.word(first) != "struct" || name == first+1) {
 		return
 	}
 	kind := Variable
-	if o.kind(stop) == '=' && o.has(o.language.constant, first, name) {
+	if o.isConstant(first, name, end) {
 		kind = Constant
 	}
 	o.variable(kind, o.afterMacros(first, name), name, end)
+}
+
+// declared gives the first name in `T a[2], b` or `T (*a)(int)`, or first if there is none.
+func (f *File) declared(first, end int) int {
+	name := first
+	for i := first; i < end && f.kind(i) != ','; i = f.afterAngles(f.after(i)) {
+		switch {
+		case f.kind(i) == '(' && f.kind(i+1) == '*' && f.kind(i+2) == word && i+2 < end:
+			return i + 2
+		case f.kind(i) == word && f.kind(i-1) != '@':
+			name = i
+		}
+	}
+	return name
+}
+
+func (f *File) isConstant(first, name, end int) bool {
+	return f.has(f.language.constant, first, name) && f.find('=', name, end) < end
 }
 
 func (o *outliner) variable(kind Kind, first, name, end int) {

@@ -57,25 +57,32 @@ type outline struct {
 	value            int // where the expression after = starts, or 0
 }
 
-// Outline lists the definitions in order, outer before inner, starting with the top level.
-func (f *File) Outline(path string) []Definition {
+// Outline lists the definitions in order, outer before inner, starting with the
+// top level. They come from the grammar if there is a parser and the file parses,
+// and otherwise from the tokens.
+func (f *File) Outline(path string, parser *Parser) []Definition {
+	f.path = path
 	found := f.language.outline(f)
+	if parser != nil {
+		if parsed, ok := parser.outline(f, found); ok {
+			found, f.Parsed = parsed, true
+		}
+	}
 	if f.language.preprocessed {
 		found = append(found, f.macros()...)
 	}
-	return f.define(path, found)
+	return f.define(found)
 }
 
 // maxDepth is how deep definitions may nest. Deeper ones count as part of their parent.
 const maxDepth = 32
 
-func (f *File) define(path string, found []outline) []Definition {
+func (f *File) define(found []outline) []Definition {
 	slices.SortStableFunc(found, func(a, b outline) int { return cmp.Or(a.first-b.first, b.end-a.end) })
 	top := Definition{
 		Span: Span{0, uint32(len(f.source))}, NameAt: math.MaxUint32, Exported: true, Doc: f.fileDoc(),
 		FirstLine: 1, LastLine: uint32(strings.Count(strings.TrimSuffix(f.source, "\n"), "\n") + 1),
 	}
-	f.path = path
 	definitions := make([]Definition, 1, len(found)+1)
 	definitions[0] = top
 	parents := []*Definition{&definitions[0]}

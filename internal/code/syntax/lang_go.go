@@ -3,6 +3,8 @@ package syntax
 import (
 	"go/token"
 	"strings"
+
+	sittergo "github.com/tree-sitter/tree-sitter-go/bindings/go"
 )
 
 var golang = Language{
@@ -14,11 +16,21 @@ var golang = Language{
 		return none, 0
 	},
 	fieldLiterals: true,
-	outline:       (*File).braces,
-	keywords:      map[string]Kind{"func": Function, "type": Type, "const": Constant, "var": Variable},
-	newlineEnds:   true,
-	declaration:   goDeclaration,
-	describe:      goDescribe,
+	grammar: &grammar{
+		language: always(sittergo.Language),
+		hollow:   true,
+		defines: map[string]Kind{
+			"function_declaration": Function, "method_declaration": Function, "method_elem": Prototype,
+			"type_spec": Type, "type_alias": Type, "const_spec": Constant, "var_spec": Variable,
+		},
+		enters: " type_spec interface_type var_spec_list ",
+		wraps:  " type_declaration const_declaration var_declaration ",
+	},
+	outline:     (*File).braces,
+	keywords:    map[string]Kind{"func": Function, "type": Type, "const": Constant, "var": Variable},
+	newlineEnds: true,
+	declaration: goDeclaration,
+	describe:    goDescribe,
 }
 
 func goDeclaration(o *outliner, first, end int) bool {

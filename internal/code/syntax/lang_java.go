@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	sitterjava "github.com/tree-sitter/tree-sitter-java/bindings/go"
+)
 
 var java = Language{
 	ImplicitSelf: true,
@@ -10,6 +14,18 @@ var java = Language{
 			return literal, escaped(text, 3, `"""`)
 		}
 		return none, 0
+	},
+	grammar: &grammar{
+		language: always(sitterjava.Language),
+		hollow:   true,
+		defines: map[string]Kind{
+			"method_declaration": Function, "constructor_declaration": Function, "compact_constructor_declaration": Function,
+			"class_declaration": Type, "interface_declaration": Type, "enum_declaration": Type, "record_declaration": Type,
+			"annotation_type_declaration": Type, "variable_declarator": Variable, "enum_constant": Constant,
+		},
+		enters: " class_declaration interface_declaration enum_declaration record_declaration enum_constant" +
+			" class_body interface_body enum_body enum_body_declarations ",
+		wraps: " field_declaration constant_declaration ",
 	},
 	outline:   (*File).braces,
 	keywords:  map[string]Kind{"class": Type, "interface": Type, "enum": Type, "record": Type},

@@ -1,13 +1,43 @@
 package syntax
 
-import "strings"
+import (
+	"path"
+	"strings"
+	"unsafe"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+	sitterjavascript "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
+	sittertypescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
+)
 
 // javascript serves TypeScript too.
 var javascript = Language{
 	lineComment:   "//",
 	special:       javascriptSpecial,
 	fieldLiterals: true,
-	outline:       (*File).braces,
+	grammar: &grammar{
+		language: func(file string) unsafe.Pointer {
+			switch path.Ext(file) {
+			case ".ts", ".mts", ".cts":
+				return sittertypescript.LanguageTypescript()
+			case ".tsx":
+				return sittertypescript.LanguageTSX()
+			}
+			return sitterjavascript.Language()
+		},
+		defines: map[string]Kind{
+			"function_declaration": Function, "generator_function_declaration": Function, "method_definition": Function,
+			"function_signature": Prototype, "method_signature": Prototype, "abstract_method_signature": Prototype,
+			"class_declaration": Type, "abstract_class_declaration": Type, "interface_declaration": Type,
+			"enum_declaration": Type, "type_alias_declaration": Type, "internal_module": namespace, "enum_assignment": Constant,
+			"variable_declarator": Variable, "field_definition": Variable, "public_field_definition": Variable,
+			"assignment_expression": Variable, "pair": Variable, "export_statement": Variable,
+		},
+		wraps:     " export_statement lexical_declaration variable_declaration ambient_declaration ",
+		functions: " function_declaration generator_function_declaration method_definition function_expression arrow_function ",
+		refine:    javascriptRefine,
+	},
+	outline: (*File).braces,
 	keywords: map[string]Kind{
 		"function": Function, "class": Type, "interface": Type, "enum": Type, "type": Type,
 		"namespace": namespace, "module": namespace, "const": Variable, "let": Variable, "var": Variable,
@@ -70,6 +100,31 @@ func regexpEnd(text string) int {
 	return 0
 }
 
+// javascriptRefine lets the value decide what a binding is.
+func javascriptRefine(w *walker, node *sitter.Node, at *outline) bool {
+	if at.kind != Variable {
+		return true
+	}
+	binding, value := node.Kind(), ""
+	for _, field := range [...]string{"value", "right"} {
+		if child := node.ChildByFieldName(field); child != nil {
+			value = child.Kind()
+		}
+	}
+	if binding == "export_statement" {
+		at.name = at.first + 1
+	}
+	switch value {
+	case "function_expression", "arrow_function", "generator_function":
+		at.kind = Function
+	case "class":
+		at.kind = Type
+	default:
+		return w.word(at.name+2) != "require" && !set(" assignment_expression pair export_statement ").has(binding)
+	}
+	return true
+}
+
 const javascriptModifiers set = " export default declare abstract async static public private protected readonly override get set "
 
 func javascriptDeclaration(o *outliner, first, end int) bool {
@@ -94,7 +149,9 @@ func javascriptDeclaration(o *outliner, first, end int) bool {
 		if o.kind(head+1) == ':' {
 			name = head
 		}
-		javascriptBinding(o, first, name, equals+1, end, false)
+		javascriptBinding(o, first, name, equals+1, end, head > first)
+	case head > first && o.kind(head) == word && (o.kind(head+1) == ':' || o.kind(head+1) == '?'):
+		o.add(Variable, first, head, end)
 	default:
 		javascriptWrapped(o, head, end)
 	}

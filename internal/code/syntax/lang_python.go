@@ -3,6 +3,9 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+	sitterpython "github.com/tree-sitter/tree-sitter-python/bindings/go"
 )
 
 var python = Language{
@@ -12,6 +15,13 @@ var python = Language{
 			return literal, escaped(text, 3, text[:3])
 		}
 		return none, 0
+	},
+	grammar: &grammar{
+		language: always(sitterpython.Language),
+		defines:  map[string]Kind{"function_definition": Function, "class_definition": Type, "assignment": Variable},
+		enters:   " class_definition block expression_statement if_statement elif_clause else_clause try_statement except_clause with_statement ",
+		wraps:    " decorated_definition ",
+		refine:   func(_ *walker, _ *sitter.Node, at *outline) bool { return at.kind != Variable || at.name == at.first },
 	},
 	outline:     (*File).indentation,
 	keywords:    map[string]Kind{"def": Function, "class": Type},

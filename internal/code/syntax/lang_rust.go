@@ -3,13 +3,28 @@ package syntax
 import (
 	"strings"
 	"unicode/utf8"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+	sitterrust "github.com/tree-sitter/tree-sitter-rust/bindings/go"
 )
 
 var rust = Language{
 	lineComment:   "//",
 	special:       rustSpecial,
 	fieldLiterals: true,
-	outline:       (*File).braces,
+	grammar: &grammar{
+		language: always(sitterrust.Language),
+		hollow:   true,
+		defines: map[string]Kind{
+			"function_item": Function, "function_signature_item": Prototype, "macro_definition": Macro,
+			"struct_item": Type, "enum_item": Type, "union_item": Type, "trait_item": Type, "type_item": Type, "associated_type": Type,
+			"const_item": Constant, "static_item": Constant, "enum_variant": Constant, "mod_item": namespace, "impl_item": extension,
+		},
+		enters: " mod_item impl_item trait_item enum_item foreign_mod_item declaration_list enum_variant_list ",
+		opaque: " macro_invocation ",
+		refine: rustRefine,
+	},
+	outline: (*File).braces,
 	keywords: map[string]Kind{
 		"fn": Function, "struct": Type, "enum": Type, "union": Type, "trait": Type, "type": Type,
 		"const": Constant, "static": Constant, "mod": namespace,
@@ -28,7 +43,7 @@ func rustSpecial(_ *File, text string) (byte, int) {
 		}
 	case '\'':
 		if c, n := utf8.DecodeRuneInString(text[1:]); c != '\\' && !strings.HasPrefix(text[1+n:], "'") {
-			return operator, 1 // a lifetime
+			return '\'', 1 // a lifetime
 		}
 	case 'r', 'b', 'c':
 		if rest, raw := strings.CutPrefix(strings.TrimLeft(text, "bc"), "r"); raw {
@@ -39,6 +54,13 @@ func rustSpecial(_ *File, text string) (byte, int) {
 		}
 	}
 	return none, 0
+}
+
+func rustRefine(w *walker, node *sitter.Node, at *outline) bool {
+	if at.kind == extension {
+		at.name = rustImplemented(w.File, w.findWord("impl", at.first, at.end), w.body(at.first, at.end))
+	}
+	return at.kind != Constant || at.name != at.first || node.ChildByFieldName("value") != nil
 }
 
 func rustDeclaration(o *outliner, first, end int) bool {

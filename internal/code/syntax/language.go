@@ -16,6 +16,8 @@ type Language struct {
 	fieldLiterals bool // T{name: value} sets a field
 	headerCalls   bool // the words after a function's parameters are modifiers that it calls
 
+	grammar *grammar // for tree-sitter
+
 	// outline finds the definitions from tokens: (*File).braces or (*File).indentation.
 	outline     func(*File) []outline
 	keywords    map[string]Kind // the words that introduce a definition

@@ -171,6 +171,7 @@ func (s *scanner) scanBracket(c byte) {
 	s.emit(c, s.at+1)
 	if c == '(' || c == '[' || c == '{' {
 		s.open = append(s.open, i)
+		s.nesting = max(s.nesting, len(s.open))
 		return
 	}
 	for len(s.open) > s.floor {

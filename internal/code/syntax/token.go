@@ -12,12 +12,15 @@ import (
 type File struct {
 	// StoppedAt is the line at which a file with too many tokens was cut, or 0.
 	StoppedAt int
+	// Parsed is set once the grammar has given the outline.
+	Parsed bool
 
 	path     string
 	language *Language
 	source   string
 	tokens   []Token
 	comments []Token
+	nesting  int             // of brackets, at the deepest
 	exports  map[string]bool // see exportsByName
 }
 
@@ -179,6 +182,14 @@ func (f *File) afterAngles(i int) int {
 // find gives the first token of a kind in [from, to), outside brackets, or to.
 func (f *File) find(kind byte, from, to int) int {
 	for from < to && f.kind(from) != kind {
+		from = f.after(from)
+	}
+	return min(from, to)
+}
+
+// findWord is find for a word.
+func (f *File) findWord(word string, from, to int) int {
+	for from < to && f.word(from) != word {
 		from = f.after(from)
 	}
 	return min(from, to)
