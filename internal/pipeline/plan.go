@@ -117,15 +117,16 @@ func (s *session) changed(location record.Location) bool {
 func (s *session) planVerdicts() (audits, reviews task.Plan) {
 	properties := s.plan(record.Derive).Done.Properties
 	s.properties = make(map[string]record.Property, len(properties))
-	var subjects []audit.Subject
+	var all, subjects []audit.Subject
 	for i, resolution := range s.plan(record.Resolve).Done.Resolutions {
 		s.properties[resolution.PropertyID] = properties[i]
-		if resolution.CodeScope.Status.Audited() {
-			subjects = append(subjects, audit.Subject{Property: properties[i], Locations: resolution.CodeScope.Locations})
+		all = append(all, audit.Subject{Property: properties[i], Locations: resolution.CodeScope.Locations})
+		if audited(resolution) {
+			subjects = append(subjects, all[i])
 		}
 	}
 	constants := task.Plan{Done: record.Records{Audits: s.resolver.Constants()}}
-	for i, unit := range slices.Concat([]task.Plan{constants}, s.auditor.Prove(subjects, s.ledger), s.auditor.Survey(subjects, s.ledger)) {
+	for i, unit := range slices.Concat([]task.Plan{constants}, s.auditor.Prove(subjects, s.ledger), s.auditor.Survey(all, s.ledger)) {
 		challenges, unitReviews := s.planFindings(unit.Done.Audits)
 		unit.Merge(challenges)
 		if !s.Shard.owns(i) {

@@ -51,7 +51,7 @@ type survey struct {
 // Survey plans the surveys, one plan for each area. An area gets another pass
 // only after one that found something.
 func (a *Auditor) Survey(subjects []Subject, ledger record.Ledger) []task.Plan {
-	if a.Passes == 0 {
+	if a.Passes == 0 || len(subjects) == 0 {
 		return nil
 	}
 	subjects = slices.DeleteFunc(slices.Clone(subjects), func(s Subject) bool { return s.Origin == record.Sibling })
