@@ -23,6 +23,11 @@ type Target struct {
 	Evidence *evidence.Checker
 }
 
+// NewTarget equips an indexed tree. Info and Scope are the caller's to set.
+func NewTarget(tree *target.Tree, index *code.Index) *Target {
+	return &Target{Tree: tree, Index: index, Tools: tools.New(tree, index), Evidence: evidence.New(tree, index)}
+}
+
 // Sources lists the files that the audit is about: in scope, and neither tests,
 // vendored nor generated.
 func (t *Target) Sources() []target.File {

@@ -10,10 +10,8 @@ import (
 
 	"speca/internal/brief"
 	"speca/internal/code"
-	"speca/internal/evidence"
 	"speca/internal/record"
 	"speca/internal/target"
-	"speca/internal/tools"
 )
 
 // Target is the code under audit, indexed.
@@ -54,7 +52,7 @@ func (w Workspace) index(ctx context.Context, tree *target.Tree) (*Target, error
 	if err != nil {
 		return nil, err
 	}
-	return &Target{Tree: tree, Index: index, Tools: tools.New(tree, index), Evidence: evidence.New(tree, index)}, nil
+	return brief.NewTarget(tree, index), nil
 }
 
 // scope reads the named target's own scope file, or else the one that all targets share.
