@@ -58,7 +58,8 @@ func must(t testing.TB, err error) {
 
 func TestResults(t *testing.T) {
 	session := newBox(t, "ws/conn.go", conn, "ws/a_test.go", connTest, "testdata/frame.json", `{"masked": 1}`, ".env", "masked=1").Session()
-	calls := "ws/conn.go:13 in serve| c.Check(true)\nIn test files:\nws/a_test.go:4 in TestCheck| new(Conn).Check(false)\n"
+	testCalls := "In test files:\nws/a_test.go:4 in TestCheck| new(Conn).Check(false)\n"
+	calls := "ws/conn.go:13 in serve| c.Check(true)\n" + testCalls
 	for call, want := range map[string]string{
 		`read {"path": "./ws/conn.go", "start": 7, "end": 9}`:        "ws/conn.go:7-9 of 14 lines\n7| \t}\n8|\n9| \treturn true\n",
 		`read {"path": "ws/conn.go", "start": 14, "end": 99}`:        "ws/conn.go:14-14 of 14 lines\n14| }\n",
@@ -68,7 +69,7 @@ func TestResults(t *testing.T) {
 		`search {"pattern": "masked", "path": "*.json"}`:             "In test files:\ntestdata/frame.json:1| {\"masked\": 1}\n",
 		`search {"pattern": "Masked", "path": "ws"}`:                 "No line matches.\n",
 		`callers {"name": "Check"}`:                                  calls,
-		`references {"name": "Check", "path": "*_test.go"}`:          calls[strings.Index(calls, "In test"):],
+		`references {"name": "Check", "path": "*_test.go"}`:          testCalls,
 		`definition {"name": "Conn::Check()"}`: "ws/conn.go:4-10 Conn.Check\n3| // Check refuses a frame without a mask.\n" +
 			"4| func (c *Conn) Check(masked bool) bool {\n5| \tif !masked {\n6| \t\treturn false\n7| \t}\n8|\n9| \treturn true\n10| }\n",
 		`files `: "testdata/: frame.json\nws/: a_test.go, conn.go\n",
