@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"path/filepath"
 	"regexp"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"speca/internal/code"
+	"speca/internal/pipeline"
 	"speca/internal/plain"
 	"speca/internal/record"
 	"speca/internal/target"
@@ -100,25 +98,27 @@ func splitRange(argument string) (file string, start, end int) {
 }
 
 func (a *app) query(ctx context.Context, flags codeFlags, query record.Query) (string, error) {
-	info := record.TargetInfo{Repo: flags.repo}
-	if flags.repo == "" {
-		var err error
-		if info, err = target.ReadInfo(filepath.Join(a.outputDir, target.InfoFile)); errors.Is(err, fs.ErrNotExist) {
-			return "", fmt.Errorf("%s names no target: give --repo, or run `speca init`", a.outputDir)
-		} else if err != nil {
-			return "", err
-		}
-	}
-	tree, err := a.openTree(ctx, info)
+	w, err := a.workspace(ctx)
 	if err != nil {
 		return "", err
 	}
-	cache, _ := cacheDir() // openTree has reported any error
-	index, err := code.Build(ctx, tree, code.Options{CacheDir: cache})
+	if flags.lease != "" {
+		return w.Query(ctx, flags.lease, query)
+	}
+	var info record.TargetInfo
+	if flags.repo != "" {
+		info, err = target.Describe(flags.repo, "")
+	} else if info, err = w.Info(""); errors.Is(err, pipeline.ErrNoAudit) {
+		err = fmt.Errorf("%s has no %s: name the code with --repo, or run `speca init`", a.outputDir, target.InfoFile)
+	}
 	if err != nil {
 		return "", err
 	}
-	return tools.New(tree, index).Session().Do(query)
+	t, err := w.OpenTarget(ctx, info)
+	if err != nil {
+		return "", err
+	}
+	return t.Tools.Session().Do(query)
 }
 
 func (a *app) printResult(query record.Query, text string) error {
