@@ -19,8 +19,24 @@ type entry struct {
 	record record.Document
 }
 
-// cutAll names and cuts documents. Of several with the same bytes, the first is kept.
+// cutAll names and cuts documents.
 func cutAll(documents []*source.Document) []*entry {
+	entries := distinct(documents)
+	identities := map[string]bool{}
+	for i, name := range shortNames(entries) {
+		// A document is known by what it calls itself, so that ids outlive a new file name or format.
+		identity := cmp.Or(entries[i].Standard, entries[i].Title, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+		if identities[identity] {
+			identity += "\x00" + name
+		}
+		identities[identity] = true
+		entries[i].cut(name, identity)
+	}
+	return entries
+}
+
+// distinct keeps the first of several documents with the same bytes.
+func distinct(documents []*source.Document) []*entry {
 	var entries []*entry
 	hashes := map[string]bool{}
 	for _, document := range documents {
@@ -29,23 +45,17 @@ func cutAll(documents []*source.Document) []*entry {
 			entries = append(entries, &entry{Document: document, path: strings.Split(strings.Trim(document.Path(), "/"), "/")})
 		}
 	}
-	identities := map[string]bool{}
-	for i, name := range shortNames(entries) {
-		e := entries[i]
-		// A document is known by what it calls itself, so that ids outlive a new file name or format.
-		identity := cmp.Or(e.Standard, e.Title, strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		if identities[identity] {
-			identity += "\x00" + name
-		}
-		identities[identity] = true
-		e.record = record.Document{Name: name, URL: e.Address, Title: e.Title, SHA256: e.SHA256, Sections: statement.Cut(e.Document.Document, name, identity)}
-		if e.Context {
-			for i := range e.record.Sections {
-				e.record.Sections[i].Statements = nil
-			}
+	return entries
+}
+
+func (e *entry) cut(name, identity string) {
+	e.record = record.Document{Name: name, URL: e.Address, Title: e.Title, SHA256: e.SHA256}
+	e.record.Sections = statement.Cut(e.Document.Document, name, identity)
+	if e.Context {
+		for i := range e.record.Sections {
+			e.record.Sections[i].Statements = nil
 		}
 	}
-	return entries
 }
 
 // shortNames gives each document the shortest end of its path that tells it from

@@ -44,7 +44,11 @@ func fromTarget(ctx context.Context, library *source.Library, index *code.Index)
 		}
 		documents = append(documents, document)
 	}
-	spec := record.Specification{FromTarget: true, Documents: append(records(cutAll(documents)), docComments(index, []string{"."})...)}
+	entries := distinct(documents)
+	for _, e := range entries {
+		e.cut(e.Address, e.Address)
+	}
+	spec := record.Specification{FromTarget: true, Documents: append(records(entries), docComments(index, []string{"."})...)}
 	if !hasStatements(spec.Documents...) {
 		return record.Specification{}, errUndocumented
 	}
@@ -57,14 +61,14 @@ func fromTarget(ctx context.Context, library *source.Library, index *code.Index)
 	return spec, nil
 }
 
-// isDocumentation leaves out text files that are more likely data, and notes for coding agents.
+// isDocumentation leaves out text files that are more likely data, sample programs, and notes for coding agents.
 func isDocumentation(name string) bool {
 	name = strings.ToLower(name)
 	base := path.Base(name)
 	switch {
 	case base == "readme":
 		return source.IsDocument(name + ".txt")
-	case base == "agents.md" || base == "claude.md":
+	case base == "agents.md" || base == "claude.md" || strings.Contains("/"+name, "/examples/") || strings.Contains("/"+name, "/example/"):
 		return false
 	case path.Ext(base) == ".txt" && base != "readme.txt" && !strings.Contains("/"+name, "/doc") && !strings.Contains("/"+name, "/spec"):
 		return false

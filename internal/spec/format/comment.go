@@ -13,7 +13,9 @@ func DocComment(text string) *Document {
 				line, bare = "\n"+strings.TrimLeft(rest, " "), rest
 			}
 		}
-		if rest, ok := strings.CutPrefix(bare, "<li>"); ok {
+		if rest, ok := strings.CutPrefix(bare, ">>> "); ok {
+			line = "```\n>>> " + rest + "\n```\n"
+		} else if rest, ok := strings.CutPrefix(bare, "<li>"); ok {
 			line = "- " + strings.Replace(rest, "</li>", "", 1)
 		} else if strings.HasPrefix(bare, "@") || strings.HasPrefix(bare, ":") {
 			line = "\n" + bare

@@ -9,7 +9,7 @@ import (
 // mark them. before holds the code that directly precedes the lines, if any.
 func isCode(lines, before []string) bool {
 	first := strings.Fields(lines[0])
-	if len(first) > 1 && (first[1] == "=" || first[1] == "=/" || first[1] == "::=" || first[1] == ":=") {
+	if len(first) > 1 && (first[0] == ">>>" || first[1] == "=" || first[1] == "=/" || first[1] == "::=" || first[1] == ":=") {
 		return true
 	}
 	last := lines[len(lines)-1]

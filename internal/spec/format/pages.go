@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // pageWidth is the column at which RFCs wrap.
 const pageWidth = 72
@@ -14,7 +17,7 @@ func unpaginate(text string) []string {
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " "), "\f"); ok {
 			line, broken, headerDue = rest, true, true
 		}
-		line = expandTabs(strings.TrimRight(line, " \t\f"))
+		line = expandTabs(strings.TrimRightFunc(line, unicode.IsSpace))
 		switch {
 		case isFooter(line):
 			broken, headerDue = true, true
@@ -62,8 +65,8 @@ func runsOn(last, next string) bool {
 	if marker, _ := listMarker(next); marker != "" && !isDigits(marker[:1]) || indentOf(next) < indentOf(last) {
 		return false
 	}
-	if strings.Contains(last, "-+") && strings.Contains(next, "|") || strings.HasSuffix(last, "|") {
-		return true
+	if drawn := isLaidOut(strings.TrimSpace(last), true); drawn || isLaidOut(strings.TrimSpace(next), true) {
+		return drawn && strings.ContainsAny(strings.TrimSpace(next)[:1], "|+")
 	}
 	if endsSentence(last) {
 		return false

@@ -3,6 +3,7 @@ package format
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // RST reads the headings, paragraphs, lists and code of reStructuredText.
@@ -10,7 +11,7 @@ import (
 func RST(source string) (*Document, error) {
 	lines := strings.Split(source, "\n")
 	for i, line := range lines {
-		lines[i] = expandTabs(strings.TrimRight(line, " \t"))
+		lines[i] = expandTabs(strings.TrimRightFunc(line, unicode.IsSpace))
 	}
 	r := textReader{document: &Document{}, underlinedOnly: true}
 	var prose []string

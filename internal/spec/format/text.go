@@ -126,6 +126,9 @@ func (r *textReader) heading(lines []string) (Block, int) {
 	case !title:
 		return Block{}, 0
 	case r.indented && atMargin && len(lines) == 1 && unicode.IsUpper(rune(lines[0][0])):
+		if r.code != nil && !strings.ContainsFunc(block.Text, unicode.IsLower) && !strings.Contains(block.Text, " ") && indentOf(r.code[0]) == 0 {
+			return Block{}, 0 // a keyword in code that was moved to the margin
+		}
 	case strings.Contains(block.Label, ".") && unicode.IsUpper(rune(block.Text[0])) && len(strings.Fields(block.Text)) <= 10 && !hasKeyword(block.Text):
 	case atMargin && block.Label != "" && len(lines) == 1 && len(strings.Fields(block.Text)) <= 8 && !hasKeyword(block.Text):
 	default:
@@ -159,7 +162,7 @@ func (r *textReader) body(lines []string) {
 		r.document.Blocks = append(r.document.Blocks, rows...)
 		return
 	}
-	if isCode(lines, r.code) {
+	if isCode(lines, r.code) || r.isFieldSample(lines) {
 		if r.code != nil {
 			r.code = append(r.code, "")
 		}
@@ -174,6 +177,14 @@ func (r *textReader) body(lines []string) {
 			start = i
 		}
 	}
+}
+
+// isFieldSample recognises lines such as "Connection: close", set in under a paragraph.
+func (r *textReader) isFieldSample(lines []string) bool {
+	blocks := r.document.Blocks
+	name, value, _ := strings.Cut(strings.TrimLeft(lines[0], " "), ": ")
+	return len(blocks) > 0 && blocks[len(blocks)-1].Kind == Paragraph && blocks[len(blocks)-1].Depth < 2*indentOf(lines[0]) &&
+		isWord(name) && value != "" && value[0] != ' ' && !endsSentence(lines[len(lines)-1]) && !slices.ContainsFunc(lines, hasKeyword)
 }
 
 func (r *textReader) endCode() {

@@ -23,25 +23,29 @@ var patterns = sync.OnceValue(func() (p struct{ rule, constant, container, decla
 	p.container = regexp.MustCompile(`^(?:abstract |pub |public |export )?(?:interface|contract|library|trait|impl|service) [^{]*\{\n`)
 	p.declared = regexp.MustCompile(`^(?:(?:pub|public|export|async|static) )*(?:def|class|fn|func|function|procedure|event|error|modifier|struct|enum|type|message|rpc) +(?:\([^)]*\) *)?([A-Za-z_]\w*)`)
 	p.trailing = regexp.MustCompile(`(?s)^(?:typedef )?(?:struct|enum|union)\b.*\} *(\w+);`)
-	p.braced = regexp.MustCompile(`^([A-Za-z][\w -]*?) *\{\n`)
-	p.signature = regexp.MustCompile(`^(?:[\w*]+ +\*?)*([A-Za-z_][\w-]*)\([^()]*\) *(?:\{|:|=)\s`)
+	p.braced = regexp.MustCompile(`^(\w[\w -]*?) *\{\n`)
+	p.signature = regexp.MustCompile(`^(?:[\w*]+ +\*?)*([A-Za-z_][\w-]*)\([^()]*\) *(?:\{\s|:\n|=\s)`)
 	return p
 })
 
 // code finds the grammar rules, constants, functions and assertions in a block.
 // Figures and examples give none, unless a keyword stands in them.
 func (s style) code(block format.Block, parent outerBlock) []record.Statement {
-	sample := slices.Contains(sampleLanguages, block.Label) || parent.level == record.Plain && introducesExample(parent.leadIn)
-	if sample && keywordLevel(block.Text) == record.Plain {
-		return nil
+	sample := slices.Contains(sampleLanguages, block.Label) || strings.HasPrefix(block.Text, ">>> ") || parent.announcesExample()
+	if !parent.announces() {
+		parent.level = record.Plain
 	}
 	var found []record.Statement
 	for _, statement := range s.definitions(block.Text, 0, block.Label) {
-		statement.Level = keywordLevel(statement.Quote)
+		// One optional field does not make a whole definition optional.
+		if statement.Level = keywordLevel(statement.Quote); statement.Level == record.May && statement.Name != "" {
+			statement.Level = record.Plain
+		}
+		binding := statement.Level != record.Plain || statement.Form == record.Grammar
+		if !binding && (sample || statement.Name == "" && !prescribes(statement.Quote, parent)) {
+			continue
+		}
 		if statement.Name == "" {
-			if statement.Level == record.Plain && parent.level == record.Plain && !computes(statement.Quote) {
-				continue
-			}
 			statement.Level, statement.LeadIn = stronger(statement.Level, parent.level), parent.leadIn
 		}
 		found = append(found, statement)
@@ -68,7 +72,7 @@ func (s style) definitions(code string, offset int, language string) []record.St
 		rule := patterns().rule.FindStringSubmatch(body)
 		if rule != nil && (grammar || s.bnf && language == "" && !strings.Contains(rule[1], "_")) {
 			statement.Form, statement.Name = record.Grammar, rule[1]
-		} else if constant := patterns().constant.FindStringSubmatch(body); constant != nil && constant[2] != "" {
+		} else if constant := patterns().constant.FindStringSubmatch(body); constant != nil && isExpression(constant[2]) {
 			statement.Form, statement.Name, statement.Value = record.Constant, constant[1], constant[2]
 		} else {
 			statement.Name = definedName(body)
@@ -82,6 +86,17 @@ func (s style) definitions(code string, offset int, language string) []record.St
 	return found
 }
 
+// isExpression tells a value from a description of one, in which words follow each other.
+func isExpression(value string) bool {
+	fields := strings.Fields(value)
+	for i := 1; i < len(fields); i++ {
+		if isAlphanumeric(rune(fields[i-1][len(fields[i-1])-1])) && isAlphanumeric(rune(fields[i][0])) {
+			return len(fields) == 2 && !isIdentifier(fields[0]) // a number with its unit
+		}
+	}
+	return value != ""
+}
+
 func definedName(code string) string {
 	p := patterns()
 	for _, pattern := range []*regexp.Regexp{p.declared, p.trailing, p.braced, p.signature} {
@@ -93,8 +108,14 @@ func definedName(code string) string {
 	return ""
 }
 
-// computes tells steps, formulas and declarations from drawings and sample data.
-func computes(code string) bool {
+// prescribes tells steps, formulas and declarations from drawings and sample data.
+func prescribes(code string, parent outerBlock) bool {
+	if parent.level != record.Plain {
+		return strings.ContainsFunc(code, isAlphanumeric)
+	}
+	if introducesExample(parent.leadIn) && !strings.Contains(code, " = ") {
+		return false
+	}
 	if containsAny(code, "+--", "+-+", "--->", "<---", "│") || hasAnyPrefix(code, "import ", "from ", "pragma ") && !strings.Contains(code, " = ") {
 		return false
 	}

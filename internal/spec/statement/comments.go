@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"cmp"
 	"strings"
 
 	"speca/internal/record"
@@ -18,7 +19,7 @@ func CutComments(comments []Comment, name string) []record.Section {
 	c := newCutter(&format.Document{}, name, name)
 	for _, comment := range comments {
 		first := len(c.sections)
-		c.section, c.outer = record.Section{Heading: comment.Symbol.Symbol}, nil
+		c.section, c.outer = record.Section{Heading: cmp.Or(comment.Symbol.Symbol, name)}, nil
 		c.headings = []openHeading{{}}
 		for _, block := range format.DocComment(comment.Text).Blocks {
 			c.addCommentBlock(block)
@@ -41,7 +42,7 @@ func (c *cutter) addCommentBlock(block format.Block) {
 		*current = forceOf(block.Text, 2)
 		c.write(block)
 		c.outer = []outerBlock{{depth: -1, leadIn: block.Text, level: record.Plain}}
-	case block.Kind == format.Code, isCreditTag(block.Text):
+	case block.Kind == format.Code, isCreditTag(block.Text), strings.Contains(block.Text, "-------"):
 		c.write(block)
 	default:
 		c.add(block)
@@ -51,7 +52,7 @@ func (c *cutter) addCommentBlock(block format.Block) {
 func isCreditTag(text string) bool {
 	tag, _, _ := strings.Cut(text, " ")
 	switch tag {
-	case "@author", "@title", "@since", "@version", "@see", "@example", "@copyright", "@license", "@inheritdoc", "@custom:security-contact", ">>>":
+	case "@author", "@title", "@since", "@version", "@see", "@example", "@copyright", "@license", "@inheritdoc", "@custom:security-contact":
 		return true
 	}
 	return false

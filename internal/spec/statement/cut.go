@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"speca/internal/record"
 	"speca/internal/spec/format"
@@ -146,15 +147,15 @@ func (c *cutter) write(block format.Block) int {
 	return start
 }
 
-// repeatsDefinition reports whether the document has already given this very
-// definition, as an appendix that collects them does.
+// repeatsDefinition reports whether an appendix gives a definition that the document has already given.
 func (c *cutter) repeatsDefinition(statement record.Statement) bool {
 	if statement.Name == "" || statement.Form == record.Assertion {
 		return false
 	}
 	key := "definition\x00" + essence(statement.Quote)
 	c.seen[key]++
-	return c.seen[key] > 1
+	inAppendix := c.section.Number != "" && unicode.IsLetter(rune(c.section.Number[0]))
+	return c.seen[key] > 1 && inAppendix
 }
 
 func (c *cutter) keep(statement record.Statement) {

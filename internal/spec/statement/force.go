@@ -26,15 +26,15 @@ var (
 		"acknowledgment", "acknowledgments", "acknowledgement", "acknowledgements", "contributors", "contributing",
 		"author's address", "authors' addresses", "authors", "editors' addresses", "editor's address", "bibliography",
 		"normative references", "informative references", "changelog", "change log", "change history", "revision history",
-		"document history", "version history", "release notes",
+		"working group information", "document history", "version history", "release notes",
 	}
 	// These are clerical at the top of a document; deeper down they may name a feature.
 	clericalChapters    = []string{"references", "index", "history"}
 	informativeHeadings = []string{
 		"abstract", "simple summary", "motivation", "rationale", "design rationale", "design decision rationale",
-		"iana considerations", "test cases", "test vectors", "reference implementation", "installation", "install",
+		"iana considerations", "reference implementation", "installation", "install",
 	}
-	informativeStarts = []string{"example ", "examples ", "example:", "sample ", "changes from ", "changes since ", "major differences from "}
+	informativeStarts = []string{"example ", "examples ", "example:", "sample code ", "sample implementation ", "test cases ", "test vectors ", "changes from ", "changes since ", "major differences from "}
 	informativeEnds   = []string{" example", " examples", " test vectors", "(informative)", "(non-normative)"}
 )
 
@@ -63,7 +63,7 @@ func (f force) admits(statement record.Statement) bool {
 
 // isAside reports whether a sentence without a keyword only points elsewhere,
 // gives an example or labels something.
-func isAside(sentence string) bool {
+func isAside(sentence string, inItem bool) bool {
 	bare := strings.TrimLeft(sentence, "(*_")
 	words := strings.Count(bare, " ") + 1
 	switch {
@@ -73,16 +73,25 @@ func isAside(sentence string) bool {
 		return !strings.Contains(bare, ";")
 	case hasAnyPrefix(bare, "This section ", "This document ", "This specification ", "This appendix ", "This memo "):
 		return words < 25 && containsAny(bare, " describes ", " discusses ", " provides ", " details ", " presents ", " contains ", " lists ")
-	case hasAnyPrefix(bare, "Figure ", "Table "):
-		_, after, _ := strings.Cut(bare, " ")
-		after = strings.TrimLeft(after, "0123456789.")
-		return after == "" || after[0] == ':'
+	case strings.HasSuffix(bare, " N/A"), words == 1 && !inItem && !strings.ContainsAny(bare, "`=(0123456789"):
+		return true
 	case strings.HasSuffix(bare, ":"):
 		return words <= 4 || introducesExample(bare)
 	}
 	// What is left of a label such as "*[New in version 2]*", or of a bare link.
 	bare = strings.TrimRight(bare, "*_.")
 	return strings.HasPrefix(bare, "[") && strings.Count(bare, "[") == 1 && (strings.HasSuffix(bare, "]") || isLink(bare))
+}
+
+// isCaption recognises "Figure 3: ..." and "Table 1.", but not "Table 1 lists ...".
+func isCaption(text string) bool {
+	kind, rest, _ := strings.Cut(text, " ")
+	if kind != "Figure" && kind != "Table" && kind != "Fig." {
+		return false
+	}
+	number, title, _ := strings.Cut(rest, " ")
+	return strings.ContainsAny(number, "0123456789") && len(title) < 120 && keywordLevel(title) == record.Plain &&
+		(title == "" || strings.HasSuffix(number, ":") || strings.HasSuffix(number, "."))
 }
 
 func isLink(text string) bool {

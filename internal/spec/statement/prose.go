@@ -35,17 +35,20 @@ func styleOf(document *format.Document) style {
 func (s style) prose(block format.Block, parent outerBlock) ([]record.Statement, outerBlock) {
 	var found []record.Statement
 	outer := outerBlock{depth: block.Depth, item: block.Kind == format.Item, leadIn: block.Term, level: record.Plain}
+	if isCaption(block.Text) {
+		return nil, outer
+	}
 	for offset, sentence := range sentences(block.Text) {
 		statement := record.Statement{Form: record.Prose, Quote: sentence, Offset: offset, Level: s.level(sentence), LeadIn: parent.leadIn}
 		if offset > 0 && block.Term != "" {
 			statement.LeadIn = block.Term
 		}
 		// An item completes its lead-in, whatever a remark in parentheses allows.
-		if offset == 0 && parent.level != record.Plain && s.level(withoutParentheses(sentence)) == record.Plain {
+		if offset == 0 && parent.level != record.Plain && (outer.item || parent.announces()) && s.level(withoutParentheses(sentence)) == record.Plain {
 			statement.Level = stronger(statement.Level, parent.level)
 		}
 		switch {
-		case strings.HasSuffix(strings.TrimRight(sentence, "*_"), ":"), block.Term == "" && !outer.item:
+		case endsWithColon(sentence), block.Term == "" && !outer.item:
 			outer.leadIn, outer.level = sentence, statement.Level
 		case block.Term == "" && offset == 0:
 			outer.leadIn = sentence
@@ -53,7 +56,7 @@ func (s style) prose(block format.Block, parent outerBlock) ([]record.Statement,
 		if definesKeywords(sentence) || !strings.ContainsFunc(sentence, isAlphanumeric) {
 			continue
 		}
-		if statement.Level != record.Plain || !isAside(sentence) {
+		if statement.Level != record.Plain || !isAside(sentence, outer.item) {
 			found = append(found, statement)
 		}
 	}
@@ -62,6 +65,16 @@ func (s style) prose(block format.Block, parent outerBlock) ([]record.Statement,
 	}
 	return found, outer
 }
+
+// announces reports whether the block ends by handing over to what is under it.
+func (o outerBlock) announces() bool { return endsWithColon(o.leadIn) }
+
+// announcesExample reports whether what is under the block merely illustrates.
+func (o outerBlock) announcesExample() bool {
+	return o.level == record.Plain && !strings.HasSuffix(o.leadIn, ".") && introducesExample(o.leadIn)
+}
+
+func endsWithColon(text string) bool { return strings.HasSuffix(strings.TrimRight(text, "*_"), ":") }
 
 // level is that of the strongest keyword in text.
 func (s style) level(text string) record.Level {

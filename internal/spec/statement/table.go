@@ -11,7 +11,7 @@ import (
 // row makes a statement of a table's row: a constant if it gives a name a value.
 func (s style) row(block, columns format.Block, parent outerBlock) []record.Statement {
 	statement := record.Statement{Form: record.Prose, Quote: block.Text, Level: s.level(block.Text), LeadIn: columns.Text}
-	if statement.Level == record.Plain && introducesExample(parent.leadIn) {
+	if statement.Level == record.Plain && parent.announcesExample() {
 		return nil
 	}
 	if name, value := constantIn(block.Cells, columns.Cells); name != "" && value != "" {
