@@ -12,6 +12,9 @@ func isCode(lines, before []string) bool {
 	if len(first) > 1 && (first[0] == ">>>" || first[1] == "=" || first[1] == "=/" || first[1] == "::=" || first[1] == ":=") {
 		return true
 	}
+	if isDefinition(lines) {
+		return false
+	}
 	last := lines[len(lines)-1]
 	marker, _ := listMarker(lines[0])
 	var tokens, words, laidOut int
@@ -41,6 +44,33 @@ func isCode(lines, before []string) bool {
 		return true
 	}
 	return !wordy && !isCaption(lines[0]) || len(lines) > 2 && !wraps(lines[0], lines[1], pageWidth) && !wraps(lines[1], lines[2], pageWidth) && !hasItems(lines)
+}
+
+// isDefinition recognises a term with words about it in a second column, as older RFCs set them.
+func isDefinition(lines []string) bool {
+	term, text, _ := strings.Cut(strings.TrimLeft(lines[0], " "), "   ")
+	if text = strings.TrimLeft(text, " "); text == "" || len(term) > 24 || strings.ContainsAny(term, "|+;=") {
+		return false
+	}
+	column := len(lines[0]) - len(text)
+	for _, line := range lines[1:] {
+		if indentOf(line) != column {
+			return false
+		}
+		text += " " + line[column:]
+	}
+	return !strings.Contains(text, "    ") && !strings.Contains(text, "/*") && IsProse(text)
+}
+
+// IsProse reports whether text is mostly words, with no drawing in it.
+func IsProse(text string) bool {
+	tokens, words := 0, 0
+	for token := range strings.FieldsSeq(text) {
+		if tokens++; isWord(token) && len(token) > 1 && strings.Trim(token, "abcdef") != "" {
+			words++
+		}
+	}
+	return words >= 3 && 5*words >= 3*tokens && !strings.Contains(text, "---") && !strings.Contains(text, "+-")
 }
 
 // isLaidOut reports whether a line has the marks of code, columns or drawing.

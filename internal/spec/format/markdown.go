@@ -1,6 +1,7 @@
 package format
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,12 +13,18 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"golang.org/x/net/html"
+
+	"speca/internal/plain"
 )
 
 // Markdown reads CommonMark with tables. Inline markup stays as it was written.
 func Markdown(source string) (*Document, error) {
 	r := markdownReader{document: &Document{}}
-	r.source = []byte(r.frontMatter(source))
+	body := r.frontMatter(source)
+	if r.document.Standard != "" && strings.Contains(source[:len(source)-len(body)], "\nstatus: Moved") {
+		return nil, fmt.Errorf("only a notice, not the document: %s", plain.Line(body))
+	}
+	r.source = []byte(body)
 	if err := checkNesting(source); err != nil {
 		return nil, err
 	}

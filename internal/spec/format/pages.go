@@ -2,6 +2,7 @@ package format
 
 import (
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -13,6 +14,7 @@ const pageWidth = 72
 func unpaginate(text string) []string {
 	lines := make([]string, 0, strings.Count(text, "\n")+1)
 	broken, headerDue := false, false
+	inHeader := false // the oldest RFCs have a header of several lines, which starts with the date
 	for line := range strings.SplitSeq(text, "\n") {
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " "), "\f"); ok {
 			line, broken, headerDue = rest, true, true
@@ -24,8 +26,10 @@ func unpaginate(text string) []string {
 		case !broken:
 			lines = append(lines, line)
 		case line == "":
-		case headerDue && isRunningHeader(line):
-			headerDue = false
+			inHeader = false
+		case inHeader:
+		case headerDue && (isRunningHeader(line) || isDate(line)):
+			headerDue, inHeader = false, isDate(line)
 		default:
 			for len(lines) > 0 && lines[len(lines)-1] == "" {
 				lines = lines[:len(lines)-1]
@@ -56,8 +60,14 @@ func isFooter(line string) bool {
 }
 
 func isRunningHeader(line string) bool {
-	return strings.HasPrefix(line, "RFC ") || strings.HasPrefix(strings.ToLower(line), "internet-draft") ||
-		strings.Contains(strings.TrimSpace(line), "     ") && indentOf(line) == 0
+	named := strings.HasPrefix(line, "RFC ") || strings.HasPrefix(strings.ToLower(line), "internet-draft")
+	return indentOf(line) == 0 && !hasKeyword(line) && (named && (strings.Contains(line, "  ") || isDigits(line[len(line)-4:])) ||
+		strings.Contains(line, "     ") && !isDefinition([]string{line}))
+}
+
+func isDate(line string) bool {
+	_, err := time.Parse("January 2006", strings.TrimLeft(line, " "))
+	return err == nil
 }
 
 // runsOn reports whether next, at the top of a page, continues the paragraph that last is in.

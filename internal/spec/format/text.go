@@ -114,9 +114,10 @@ func (r *textReader) heading(lines []string) (Block, int) {
 	}
 	block, used := heading(1, lines[0]), 1
 	block.Depth += strings.Count(block.Label, ".")
-	title := !endsSentence(block.Text) && !strings.Contains(block.Text, "..") && !strings.Contains(block.Text, ". .") &&
-		!strings.ContainsAny(block.Text, "{}=;|") && strings.ContainsFunc(block.Text, unicode.IsLetter)
+	title := !endsSentence(block.Text) && !strings.ContainsAny(block.Text, "{}=;|") && strings.ContainsFunc(block.Text, unicode.IsLetter)
 	switch {
+	case strings.Contains(block.Text, "....") || strings.Contains(block.Text, ". . ."): // an entry in a table of contents
+		return Block{}, 0
 	case r.indented && atMargin && block.Label != "":
 		// A long heading wraps to the column where its words began.
 		for used < len(lines) && indentOf(lines[used]) > 3 && wraps(lines[used-1], lines[used], pageWidth) {
@@ -179,11 +180,14 @@ func (r *textReader) body(lines []string) {
 	}
 }
 
-// isFieldSample recognises lines such as "Connection: close", set in under a paragraph.
+// isFieldSample recognises lines such as "Connection: close", set in under a paragraph or inside its sentence.
 func (r *textReader) isFieldSample(lines []string) bool {
-	blocks := r.document.Blocks
+	if len(r.document.Blocks) == 0 {
+		return false
+	}
+	last := r.document.Blocks[len(r.document.Blocks)-1]
 	name, value, _ := strings.Cut(strings.TrimLeft(lines[0], " "), ": ")
-	return len(blocks) > 0 && blocks[len(blocks)-1].Kind == Paragraph && blocks[len(blocks)-1].Depth < 2*indentOf(lines[0]) &&
+	return last.Kind == Paragraph && (last.Depth < 2*indentOf(lines[0]) || strings.HasSuffix(last.Text, ",")) &&
 		isWord(name) && value != "" && value[0] != ' ' && !endsSentence(lines[len(lines)-1]) && !slices.ContainsFunc(lines, hasKeyword)
 }
 

@@ -59,15 +59,26 @@ type Library struct {
 func Split(sources []string) []string {
 	var all []string
 	for _, source := range sources {
-		parts := strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune(", \t\r\n", r) })
 		if _, err := os.Stat(source); err == nil {
-			parts = []string{source}
-		} else if address, ok := webAddress(strings.Join(parts, "")); ok && len(parts) == 2 && !isKnown(parts[1]) && !strings.Contains(source, " ") && address.Host != "" {
-			parts = []string{source} // a comma inside an address
-		} else if address == nil && !slices.ContainsFunc(parts, isKnown) && len(parts) > 0 {
-			parts = []string{strings.TrimSpace(source)} // a mistyped path, to be reported whole
+			all = append(all, source)
+			continue
 		}
-		all = append(all, parts...)
+		inAddress := false
+		for part := range strings.SplitSeq(source, ",") {
+			words := strings.Fields(part)
+			switch whole := strings.TrimSpace(part); {
+			case whole == "":
+			case isKnown(whole) && !strings.Contains(whole, "://"):
+				all = append(all, whole)
+			case slices.ContainsFunc(words, isKnown):
+				all = append(all, words...)
+			case inAddress && whole == part:
+				all[len(all)-1] += "," + part
+			default: // a mistyped path, to be reported whole
+				all = append(all, whole)
+			}
+			inAddress = len(all) > 0 && strings.Contains(all[len(all)-1], "://")
+		}
 	}
 	return all
 }

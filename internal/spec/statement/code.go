@@ -42,7 +42,7 @@ func (s style) code(block format.Block, parent outerBlock) []record.Statement {
 			statement.Level = record.Plain
 		}
 		binding := statement.Level != record.Plain || statement.Form == record.Grammar
-		if !binding && (sample || statement.Name == "" && !prescribes(statement.Quote, parent)) {
+		if !binding && (sample || statement.Name == "" && !prescribes(statement.Quote, block.Label, parent)) {
 			continue
 		}
 		if statement.Name == "" {
@@ -109,7 +109,7 @@ func definedName(code string) string {
 }
 
 // prescribes tells steps, formulas and declarations from drawings and sample data.
-func prescribes(code string, parent outerBlock) bool {
+func prescribes(code, language string, parent outerBlock) bool {
 	if parent.level != record.Plain {
 		return strings.ContainsFunc(code, isAlphanumeric)
 	}
@@ -119,7 +119,9 @@ func prescribes(code string, parent outerBlock) bool {
 	if containsAny(code, "+--", "+-+", "--->", "<---", "│") || hasAnyPrefix(code, "import ", "from ", "pragma ") && !strings.Contains(code, " = ") {
 		return false
 	}
-	return containsAny(code, " = ", " := ", " == ", " += ", "return ", "assert", "require(", " || ", ">;", "];") ||
+	// Plain text does not mark its code, so some of it is a list or prose that was laid out by hand.
+	return language == "" && format.IsProse(code) && !containsAny(code, `":`, "://") ||
+		containsAny(code, " = ", " := ", " == ", " += ", "return ", "assert", "require(", " || ", ">;", "];") ||
 		strings.HasPrefix(code, "(\n") || strings.HasSuffix(code, ";")
 }
 

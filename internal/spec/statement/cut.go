@@ -196,7 +196,7 @@ func (c *cutter) id(prefix, quote string) string {
 func essence(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch r {
-		case ' ', '\n', '\t', '_', '*', '`', '"', '“', '”':
+		case ' ', '\u00a0', '\n', '\t', '_', '*', '`', '"', '“', '”':
 			return -1
 		}
 		return r

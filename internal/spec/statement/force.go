@@ -24,7 +24,7 @@ var (
 		"table of contents", "contents", "status of this memo", "status of this document", "copyright", "copyright notice",
 		"full copyright statement", "copyright waiver", "intellectual property", "intellectual property statement", "license", "licence",
 		"acknowledgment", "acknowledgments", "acknowledgement", "acknowledgements", "contributors", "contributing",
-		"author's address", "authors' addresses", "authors", "editors' addresses", "editor's address", "bibliography",
+		"author's address", "authors' addresses", "authors", "editors' addresses", "editor's address", "bibliography", "references and bibliography",
 		"normative references", "informative references", "changelog", "change log", "change history", "revision history",
 		"working group information", "document history", "version history", "release notes",
 	}
@@ -73,7 +73,7 @@ func isAside(sentence string, inItem bool) bool {
 		return !strings.Contains(bare, ";")
 	case hasAnyPrefix(bare, "This section ", "This document ", "This specification ", "This appendix ", "This memo "):
 		return words < 25 && containsAny(bare, " describes ", " discusses ", " provides ", " details ", " presents ", " contains ", " lists ")
-	case strings.HasSuffix(bare, " N/A"), words == 1 && !inItem && !strings.ContainsAny(bare, "`=(0123456789"):
+	case strings.HasSuffix(bare, " N/A"), strings.Contains(bare, "......"), words == 1 && !inItem && !strings.ContainsAny(bare, "`=(0123456789"):
 		return true
 	case strings.HasSuffix(bare, ":"):
 		return words <= 4 || introducesExample(bare)
