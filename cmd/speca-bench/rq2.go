@@ -37,7 +37,7 @@ func (a *app) trackCommand(name, short string, read func(dir string) (*rq2.Track
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if single != "" {
-				several = slices.Insert(several, 0, "speca="+single)
+				several = slices.Insert(several, 0, "="+single)
 			}
 			return a.compare(open, several, out)
 		},
@@ -63,7 +63,10 @@ func (a *app) compare(open readTrack, named []string, out string) error {
 		if !ok {
 			return fmt.Errorf("--speca-multi takes NAME=FILE, not %q", pair)
 		}
-		if results[i], err = track.ReadSummary(name, path); err != nil {
+		if name != "" {
+			name = " (" + name + ")"
+		}
+		if results[i], err = track.ReadSummary("speca"+name, path); err != nil {
 			return err
 		}
 	}

@@ -53,14 +53,14 @@ func (e *Evaluation) addOverview(report *paper.Report) {
 
 func (e *Evaluation) addGates(report *paper.Report) {
 	table := paper.Table{Title: "Gates", Header: []string{"Gate", "Rejected", "Labelled false", "Issues lost", "Broad precision with this gate alone"}}
-	chart := paper.Chart{Name: "gates", Title: "Findings that each gate rejected", Series: []string{"Labelled false", "Labelled true (broad)"}}
+	chart := paper.Chart{Name: "gates", Title: "Findings that each gate rejected", Series: []string{"Labelled true (broad)", "Labelled false"}}
 	rejected := keep(e.Findings, func(f Labelled) bool { return !f.Survives() })
 	for _, gate := range distinct(rejected, func(f Labelled) string { return f.DroppedBy }) {
 		dropped := keep(rejected, func(f Labelled) bool { return f.DroppedBy == gate })
 		left := e.measure(keep(e.Findings, func(f Labelled) bool { return f.DroppedBy != gate }))
 		rightly := metric.Share(dropped, func(f Labelled) bool { return !broad.holds(f) })
 		table.Add(gate, len(dropped), rightly, recall(e.Issues, e.Findings).Count-left.Recall.Count, left.Broad)
-		chart.Add(gate, paper.Number(rightly.Count), paper.Number(rightly.Of-rightly.Count))
+		chart.Add(gate, paper.Number(rightly.Of-rightly.Count), paper.Number(rightly.Count))
 	}
 	report.Add(table, chart)
 }
