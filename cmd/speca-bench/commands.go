@@ -11,6 +11,7 @@ func (a *app) commands() []*cobra.Command {
 		a.artifactCommand(),
 		a.datasetCommand(),
 		a.locateCommand(),
+		a.fakeModelCommand(),
 	}
 }
 

@@ -1,0 +1,131 @@
+package wire
+
+import (
+	"cmp"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"speca/internal/runtime/loop"
+)
+
+// Servers share no error codes, so these are the codes and phrases, in lower case, that each uses.
+var (
+	overflowSigns = []string{"prompt is too long", "context_length_exceeded", "exceed_context_size", "context length", "context window",
+		"context limit", "context size", "exceeds the maximum number of tokens", "request_too_large"}
+	noMoneySigns = []string{"spend_limit_reached", "spend limit", "api usage limits", "credit balance", "insufficient_quota"}
+	badKeySigns  = []string{"api key not valid", "api_key_invalid", "pass a valid api key", "invalid_api_key", "model_not_found", "not a valid model"}
+	policySigns  = []string{"cyber_policy", "content_policy", "content_filter", "invalid_prompt", "requires moderation"}
+	noToolsSigns = []string{"does not support tools", "support tool use", "tools param requires", "tool choice requires", "function calling is not enabled"}
+)
+
+// Classify says what an error response means.
+func Classify(status int, header http.Header, body []byte) *loop.Fault {
+	fault := &loop.Fault{Message: fmt.Sprintf("HTTP %d: %s", status, message(body)), RetryAfter: retryAfter(header)}
+	switch cause, named := namedCause(body); {
+	case named:
+		fault.Cause = cause
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable, status == 529:
+		fault.Cause = loop.Throttled
+	case status >= 500, status == http.StatusRequestTimeout, status == http.StatusConflict:
+		fault.Cause = loop.Transient
+	case status == http.StatusRequestEntityTooLarge:
+		fault.Cause = loop.Overflow
+	case status < 400, status > 400 && status <= http.StatusMethodNotAllowed:
+		fault.Cause = loop.Fatal // a redirect, or a wrong key, account, model or address
+	}
+	if fault.Cause == loop.Declined {
+		return Declined("policy", message(body))
+	}
+	return fault
+}
+
+// StreamFault says what an error means that came after a status of 200.
+func StreamFault(body []byte) *loop.Fault {
+	cause, named := namedCause(body)
+	switch {
+	case !named:
+		return loop.Faultf(loop.Cut, "the reply was cut off: %s", message(body))
+	case cause == loop.Declined:
+		return Declined("policy", message(body))
+	}
+	return loop.Faultf(cause, "%s", message(body))
+}
+
+// TransportFault says what it means that a request got no response.
+func TransportFault(err error) *loop.Fault {
+	op, failed := errors.AsType[*net.OpError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	if untrusted || errors.Is(err, http.ErrSchemeMismatch) || failed && (op.Op == "dial" || op.Op == "proxyconnect") {
+		return loop.Faultf(loop.Unreachable, "no connection: %v", err)
+	}
+	return loop.Faultf(loop.Cut, "no response: %v", err)
+}
+
+// Declined is the fault for a provider's refusal, with its category and what a user can do about it.
+func Declined(category, explanation string) *loop.Fault {
+	remedy := "choose another model for this phase with --model PHASE=NAME"
+	if strings.Contains(strings.ToLower(category+explanation), "cyber") {
+		remedy = "apply for the provider's access for security work (Anthropic: Cyber Verification Program; OpenAI: Trusted Access for Cyber), or " + remedy
+	}
+	return loop.Faultf(loop.Declined, "the model declined (%s); %s. %s", cmp.Or(category, "no category given"), remedy, explanation)
+}
+
+func namedCause(body []byte) (loop.Cause, bool) {
+	text := strings.ToLower(string(body))
+	has := func(signs []string) bool {
+		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+	}
+	switch {
+	case has(noMoneySigns), has(badKeySigns):
+		return loop.Fatal, true
+	case has(overflowSigns):
+		return loop.Overflow, true
+	case has(noToolsSigns):
+		return loop.NoTools, true
+	case has(policySigns):
+		return loop.Declined, true
+	}
+	return 0, false
+}
+
+// message finds the words in an error, which servers nest in lists and objects in their own ways.
+func message(body []byte) string {
+	var (
+		text   string
+		list   []json.RawMessage
+		object struct{ Error, Message json.RawMessage }
+	)
+	switch {
+	case json.Unmarshal(body, &text) == nil:
+		return text
+	case json.Unmarshal(body, &list) == nil && len(list) > 0:
+		return message(list[0])
+	case json.Unmarshal(body, &object) == nil && object.Message != nil:
+		return message(object.Message)
+	case object.Error != nil:
+		return message(object.Error)
+	}
+	return string(body)
+}
+
+func retryAfter(header http.Header) time.Duration {
+	const day = 24 * time.Hour
+	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && ms > 0 {
+		return time.Duration(min(ms/1000, day.Seconds()) * float64(time.Second))
+	}
+	if seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, day.Seconds()) * float64(time.Second))
+	}
+	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return max(0, time.Until(date))
+	}
+	return 0
+}
