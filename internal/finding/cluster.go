@@ -114,12 +114,27 @@ func (n neighbourhood) leaderOf(e *entry) (best *entry) {
 			if !near {
 				continue
 			}
-			if likeness := leader.wording().likeness(e.wording()); likeness >= needed && likeness > most {
+			if likeness := leader.wording().likeness(e.wording()); likeness >= needed && likeness > most && !leader.toldApartFrom(e) {
 				best, most = leader, likeness
 			}
 		}
 	}
 	return best
+}
+
+// toldApartFrom reports whether one proof or one survey gave both other and a member
+// of the cluster. Their finder then took them for two faults, however alike they read.
+func (e *entry) toldApartFrom(other *entry) bool {
+	surveyed := func(f Finding) bool { return f.Property.Origin == record.Implied && f.Item.Task != "" }
+	if len(other.Item.Candidates) == 1 && !surveyed(*other.Finding) {
+		return false
+	}
+	for member := range e.Members() {
+		if member.Item == other.Item || surveyed(member) && surveyed(*other.Finding) && member.Item.Task == other.Item.Task {
+			return true
+		}
+	}
+	return false
 }
 
 // likenessNeeded says how alike the words of two reports in one file must be for

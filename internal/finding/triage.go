@@ -183,4 +183,13 @@ func (d *Decision) is(other *Decision) bool {
 
 func (d *Decision) concerns(t *Target) bool { return d.Target == "" || d.Target == t.Name }
 
-func squeeze(code string) string { return strings.Join(strings.Fields(code), " ") }
+// squeeze takes the layout out of code: indentation, runs of spaces and blank lines.
+func squeeze(code string) string {
+	var lines []string
+	for line := range strings.Lines(code) {
+		if words := strings.Fields(line); len(words) > 0 {
+			lines = append(lines, strings.Join(words, " "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -9,8 +9,8 @@ import (
 
 // The likeness from which two reports describe one fault.
 const (
-	sameFault      = 0.45 // anchored on the same line
-	sameFaultApart = 0.6  // a few lines apart in one function
+	sameFault      = 0.4 // anchored on the same line
+	sameFaultApart = 0.5 // a few lines apart in one function
 )
 
 // words is the sorted set of a text's hashed word stems.

@@ -59,10 +59,22 @@ func StandingOf(audit *finding.Audit, t *finding.Target) Standing {
 	add(record.Discover, "document", len(t.Spec.Documents), len(t.Spec.Documents)+len(t.Spec.Failures))
 	add(record.Extract, "section", len(t.Behaviours), len(t.Behaviours)+openItems[record.Extract])
 	add(record.Derive, "statement", len(t.Coverage)-len(bareStatements(t)), len(t.Coverage))
-	add(record.Resolve, "property", len(t.Resolutions), max(len(t.Properties), len(t.Resolutions)))
+	add(record.Resolve, "property", placed(t), len(t.Checks))
 	add(record.Audit, "property", asked-s.Properties[finding.NotChecked], asked)
 	add(record.Review, "candidate", reviewed, candidates)
 	return s
+}
+
+// placed counts the properties that are past 02c. Those that 03 made never went through it.
+func placed(t *finding.Target) int {
+	ids := map[string]bool{}
+	for _, resolution := range t.Resolutions {
+		ids[resolution.PropertyID] = true
+	}
+	for _, item := range t.Audits {
+		ids[item.PropertyID] = true
+	}
+	return len(ids)
 }
 
 // Status writes how far each phase has come, and what was not checked: briefly, or item by item.
@@ -85,7 +97,9 @@ func Status(w io.Writer, audit *finding.Audit, style Style, everyItem bool) erro
 		if usage := t.Status.Usage; usage.Calls > 0 {
 			p.prose(2, "last run", "", fmt.Sprintf("%s, $%.2f", plain.Count(usage.Calls, "model call"), usage.USD))
 		}
-		p.line()
+		if len(counts(t))+len(omissions(t))+len(caveats(t)) > 0 {
+			p.line()
+		}
 		p.account(t, everyItem)
 	}
 	p.lastWord(audit)

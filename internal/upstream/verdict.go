@@ -67,6 +67,7 @@ func (e *entry) appendTo(records *record.Records) {
 		item.Verdict = record.Finding
 	case class == "informational":
 		item.Verdict, verdict = record.Finding, record.Downgraded
+		p.Severity = cmp.Or(p.Severity, record.Informational)
 	case class == "notavulnerability", class == "safe", class == "nofinding":
 		item.Verdict = record.NoFinding
 	case class == "outofscope":
