@@ -5,6 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"speca/internal/plain"
 	"speca/internal/record"
 )
 
@@ -104,4 +105,19 @@ func titleAndPlace(title, place string, width int) string {
 		place = ansi.TruncateLeft(place, excess+1, "…")
 	}
 	return fit(title, width-ansi.StringWidth(place)-2) + "  " + faint.on(place)
+}
+
+// printable gives outside text in a form whose width is known and that cannot act on the terminal.
+func printable(text string) string { return strings.ReplaceAll(plain.Text(text), "\t", "    ") }
+
+// wrap breaks outside text into printable lines of at most width cells.
+func wrap(colour ink, text string, width int) []string {
+	if text = strings.TrimSpace(printable(text)); text == "" {
+		return nil
+	}
+	lines := strings.Split(ansi.Wrap(text, max(width, 1), ""), "\n")
+	for i, line := range lines {
+		lines[i] = colour.on(line)
+	}
+	return lines
 }

@@ -1,0 +1,110 @@
+package ask
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"speca/internal/target"
+	"speca/internal/task"
+)
+
+const regularFile = 0o100644
+
+// checkDiff applies a diff to the tree's files, in memory. It returns the diff
+// written anew, so that nothing which the parser skipped reaches `git apply`.
+func checkDiff(tree *target.Tree, diff string, faults *task.Faults) string {
+	files, _, err := gitdiff.Parse(strings.NewReader(strings.TrimSuffix(diff, "\n") + "\n"))
+	if err != nil {
+		faults.Addf("diff: %w; check the line counts in each @@ line", err)
+		return ""
+	}
+	if len(files) == 0 {
+		faults.Addf("diff: each file must begin with `diff --git a/PATH b/PATH`")
+	}
+	var checked strings.Builder
+	seen := map[string]bool{}
+	for _, file := range files {
+		name := cmp.Or(file.NewName, file.OldName)
+		if seen[name] {
+			faults.Addf("diff: %s appears twice; put its hunks together", name)
+		} else if err := checkFile(tree, name, file); err != nil {
+			faults.Addf("diff: %s: %w", name, err)
+		}
+		seen[name] = true
+		checked.WriteString(file.String())
+	}
+	return checked.String()
+}
+
+func checkFile(tree *target.Tree, name string, file *gitdiff.File) error {
+	if file.IsNew {
+		file.NewMode = cmp.Or(file.NewMode, regularFile)
+	}
+	changesMode := file.NewMode != 0 && !(file.IsNew && file.NewMode == regularFile)
+	renames := !file.IsNew && !file.IsDelete && file.OldName != file.NewName
+	if file.IsBinary || file.IsRename || file.IsCopy || renames || changesMode || len(file.TextFragments) == 0 {
+		return errors.New("only lines of text may change: no binary patch, rename, copy or change of mode")
+	}
+	file.OldOIDPrefix, file.NewOIDPrefix = "", ""
+	before, err := contentBefore(tree, name, file.IsNew)
+	if err != nil {
+		return err
+	}
+	if bytes.Contains(before, []byte("\r\n")) {
+		endLinesWithCRLF(file)
+	}
+	// git takes a hunk with no context after it to be the end of the file.
+	lines := int64(bytes.Count(bytes.TrimSuffix(before, []byte("\n")), []byte("\n")) + 1)
+	for i, hunk := range file.TextFragments {
+		if len(before) > 0 && hunk.TrailingContext == 0 && hunk.OldPosition+hunk.OldLines <= lines {
+			return fmt.Errorf("hunk %d needs lines of context after its change", i+1)
+		}
+	}
+	err = gitdiff.Apply(io.Discard, bytes.NewReader(before), file)
+	if failed, ok := errors.AsType[*gitdiff.ApplyError](err); ok {
+		return fmt.Errorf("hunk %d does not apply at line %d (%w); read those lines again and copy them and their numbers exactly", failed.Fragment, failed.Line, err)
+	}
+	return err
+}
+
+// contentBefore gives a file's very bytes, which are what `git apply` will meet.
+func contentBefore(tree *target.Tree, name string, isNew bool) ([]byte, error) {
+	root, err := os.OpenRoot(tree.Root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if !isNew {
+		if _, listed := tree.File(name); !listed {
+			return nil, errors.New("the target has no such file; begin each file with `diff --git a/PATH b/PATH`")
+		}
+		return root.ReadFile(name)
+	}
+	if !fs.ValidPath(name) || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git") {
+		return nil, errors.New("a new file must be inside the target, and not in .git")
+	}
+	if _, err := root.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
+		return nil, cmp.Or(err, errors.New("marked as new, but it exists"))
+	}
+	return nil, nil
+}
+
+// endLinesWithCRLF puts back the line ends that the code tools do not show.
+func endLinesWithCRLF(file *gitdiff.File) {
+	for _, fragment := range file.TextFragments {
+		for i, line := range fragment.Lines {
+			if text, ok := strings.CutSuffix(line.Line, "\n"); ok {
+				fragment.Lines[i].Line = strings.TrimSuffix(text, "\r") + "\r\n"
+			}
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package tui
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"speca/internal/finding"
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+const (
+	// margin is how many lines are shown on each side of those that a finding points at.
+	margin = 4
+	// widestLine bounds the work on a minified file; no terminal shows more.
+	widestLine = 1000
+)
+
+// excerpt draws cited lines, marked, under their place. If root has the file
+// and it still says the same, up to around lines on each side are drawn too.
+func excerpt(root string, cited record.Citation, around int) []string {
+	rows := []string{bold.on(plain.Line(finding.Place(cited.Location))) + "  " + faint.on(plain.Line(cited.Symbol))}
+	if cited.Text == "" {
+		return rows
+	}
+	first, lines := cited.Lines.Start, strings.Split(strings.TrimSuffix(cited.Text, "\n"), "\n")
+	marked := record.LineRange{Start: first, End: first + len(lines) - 1}
+	if file := fileLines(root, cited.File); first > 0 && marked.End <= len(file) && slices.Equal(file[first-1:marked.End], lines) {
+		first = max(first-around, 1)
+		lines = file[first-1 : min(marked.End+around, len(file))]
+	}
+	digits := len(strconv.Itoa(first + len(lines) - 1))
+	colours := newHighlighter(cited.File)
+	for i, line := range dedent(lines) {
+		number := first + i
+		gutter := faint.on(fmt.Sprintf("  %*d", digits, number))
+		if marked.Start <= number && number <= marked.End {
+			gutter = boldRed.on(fmt.Sprintf("▶ %*d", digits, number))
+		}
+		rows = append(rows, gutter+"  "+colours.line(line))
+	}
+	return rows
+}
+
+// fileLines gives nothing for a file that is not at hand, or not inside root.
+func fileLines(root, file string) []string {
+	if root == "" {
+		return nil
+	}
+	dir, err := os.OpenRoot(root)
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	data, _ := fs.ReadFile(dir.FS(), file) // the citation's own text stands in
+	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(string(plain.Decode(data)), "\r\n", "\n"), "\n"), "\n")
+}
+
+// dedent makes lines printable, and removes the indentation that they share.
+func dedent(lines []string) []string {
+	printed, shared := make([]string, len(lines)), widestLine
+	for i, line := range lines {
+		printed[i] = printable(line[:min(len(line), widestLine)])
+		if text := strings.TrimLeft(printed[i], " "); text != "" {
+			shared = min(shared, len(printed[i])-len(text))
+		}
+	}
+	for i, line := range printed {
+		printed[i] = line[min(shared, len(line)):]
+	}
+	return printed
+}
