@@ -32,19 +32,12 @@ type confirmation struct {
 
 // phaseState is one phase, over all targets.
 type phaseState struct {
-	phase   record.Phase
-	targets map[string]*tally
-}
-
-// tally is one phase of one target.
-type tally struct {
-	estimate    pipeline.PhaseEstimate
-	running     bool
-	ended       bool
-	failed      bool
-	done, total int
-	results     int
-	took        time.Duration
+	phase                  record.Phase
+	estimate               pipeline.PhaseEstimate
+	running, ended, failed bool
+	done, total            int
+	results                int
+	took                   time.Duration
 }
 
 func (b *board) apply(event pipeline.Event) {
@@ -62,23 +55,23 @@ func (b *board) apply(event pipeline.Event) {
 		}
 	case pipeline.Estimated:
 		for _, estimate := range event.ByPhase {
-			b.tally(estimate.Phase, event.Target).estimate = estimate
+			b.phase(estimate.Phase).estimate = estimate
 		}
 	case pipeline.PhaseStarted:
-		b.tally(event.Phase, event.Target).running = true
+		b.phase(event.Phase).running = true
 		if b.working.IsZero() && event.Phase != record.Discover {
 			b.working = event.Time
 		}
 	case pipeline.Progressed:
-		tally := b.tally(event.Phase, event.Target)
-		tally.running, tally.done, tally.total = true, event.Done, event.Total
+		phase := b.phase(event.Phase)
+		phase.running, phase.done, phase.total = true, event.Done, event.Total
 		if event.Result != "" {
 			b.results[event.Result]++
 		}
 	case pipeline.PhaseCompleted, pipeline.PhaseFailed:
-		tally := b.tally(event.Phase, event.Target)
-		tally.running, tally.ended, tally.failed = false, true, event.Type == pipeline.PhaseFailed
-		tally.results, tally.took = event.TotalResults, seconds(event.Seconds)
+		phase := b.phase(event.Phase)
+		phase.running, phase.ended, phase.failed = false, true, event.Type == pipeline.PhaseFailed
+		phase.results, phase.took = event.TotalResults, seconds(event.Seconds)
 	case pipeline.Reviewed:
 		b.review(confirmation{*event.Finding, event.Target})
 	}
@@ -101,33 +94,9 @@ func (b *board) phase(phase record.Phase) *phaseState {
 		return cmp.Compare(state.phase, phase)
 	})
 	if !known {
-		b.phases = slices.Insert(b.phases, at, &phaseState{phase, map[string]*tally{}})
+		b.phases = slices.Insert(b.phases, at, &phaseState{phase: phase})
 	}
 	return b.phases[at]
-}
-
-func (b *board) tally(phase record.Phase, target string) *tally {
-	targets := b.phase(phase).targets
-	if targets[target] == nil {
-		targets[target] = &tally{}
-	}
-	return targets[target]
-}
-
-// sum adds up the targets' tallies. The phase runs while any of them does.
-func (p *phaseState) sum() tally {
-	var sum tally
-	for _, t := range p.targets {
-		sum.estimate.Tasks += t.estimate.Tasks
-		sum.estimate.OutputTokens += t.estimate.OutputTokens
-		sum.running, sum.ended, sum.failed = sum.running || t.running, sum.ended || t.ended, sum.failed || t.failed
-		sum.done += t.done
-		sum.total += t.total
-		sum.results += t.results
-		sum.took += t.took
-	}
-	sum.ended = sum.ended && !sum.running
-	return sum
 }
 
 // timeLeft extends the pace so far to the tasks still expected. A task weighs
@@ -137,14 +106,14 @@ func (b *board) timeLeft(now time.Time) (left time.Duration, known bool) {
 	var tasks int
 	var done, remaining float64
 	for _, phase := range b.phases {
-		sum, weight := phase.sum(), 1000.0
-		if sum.estimate.Tasks > 0 && sum.estimate.OutputTokens > 0 {
-			weight = float64(sum.estimate.OutputTokens) / float64(sum.estimate.Tasks)
+		weight := 1000.0
+		if phase.estimate.Tasks > 0 && phase.estimate.OutputTokens > 0 {
+			weight = float64(phase.estimate.OutputTokens) / float64(phase.estimate.Tasks)
 		}
-		tasks += sum.done
-		done += weight * float64(sum.done)
-		if !sum.ended {
-			remaining += weight * float64(cmp.Or(sum.total, sum.estimate.Tasks)-sum.done)
+		tasks += phase.done
+		done += weight * float64(phase.done)
+		if !phase.ended {
+			remaining += weight * float64(cmp.Or(phase.total, phase.estimate.Tasks)-phase.done)
 		}
 	}
 	elapsed := now.Sub(b.working)

@@ -101,7 +101,7 @@ func (d *dashboard) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	case []pipeline.Event:
 		for _, event := range message {
 			d.apply(event)
-			if isNote(event) {
+			if isNote(event) && event.Type != pipeline.Log {
 				d.note = describe(event)
 			}
 		}
@@ -143,20 +143,19 @@ func (d *dashboard) header() string {
 }
 
 func (d *dashboard) phaseRow(phase *phaseState) string {
-	sum := phase.sum()
 	name := fmt.Sprintf("%-3s %-8s  ", phase.phase, phase.phase.Name())
 	switch {
-	case sum.running && sum.total > 0:
-		return spinner(d.now) + " " + bold.on(name) + d.gauge(cyan, float64(sum.done)/float64(sum.total)) +
-			fmt.Sprintf("%d of %s", sum.done, plain.Count(sum.total, "task"))
-	case sum.running:
+	case phase.running && phase.total > 0:
+		return spinner(d.now) + " " + bold.on(name) + d.gauge(cyan, float64(phase.done)/float64(phase.total)) +
+			fmt.Sprintf("%d of %s", phase.done, plain.Count(phase.total, "task"))
+	case phase.running:
 		return spinner(d.now) + " " + bold.on(name)
-	case sum.failed:
+	case phase.failed:
 		return red.on("✗") + " " + name + red.on("incomplete")
-	case sum.ended:
-		return green.on("✓") + " " + name + dotted(plain.Count(sum.results, "result"), faint.on(duration(sum.took)))
-	case sum.estimate.Tasks > 0:
-		return faint.on("· " + name + "about " + plain.Count(sum.estimate.Tasks, "task"))
+	case phase.ended:
+		return green.on("✓") + " " + name + dotted(plain.Count(phase.results, "result"), faint.on(duration(phase.took)))
+	case phase.estimate.Tasks > 0:
+		return faint.on("· " + name + "about " + plain.Count(phase.estimate.Tasks, "task"))
 	}
 	return faint.on("· " + name)
 }
@@ -227,7 +226,7 @@ func (d *dashboard) footer() string {
 		return yellow.on("Stopping. The answers so far are saved.")
 	}
 	if d.note != "" {
-		return faint.on(d.note)
+		return yellow.on(d.note)
 	}
 	return faint.on("Ctrl-C stops; the next run goes on from here.")
 }

@@ -22,7 +22,7 @@ func editorCommand(editor string, f finding.Finding) (*exec.Cmd, error) {
 	case at.File == "":
 		return nil, errors.New("this finding names no file")
 	case f.Target.Root == "":
-		return nil, errors.New("the target's files are not at hand")
+		return nil, errors.New("the target's files are not at hand; name their directory with --repo")
 	}
 	root, err := os.OpenRoot(f.Target.Root)
 	if err != nil {

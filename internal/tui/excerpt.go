@@ -16,6 +16,8 @@ import (
 const (
 	// margin is how many lines are shown on each side of those that a finding points at.
 	margin = 4
+	// longestUnquoted cuts imported findings short, which often point at a whole function.
+	longestUnquoted = 30
 	// widestLine bounds the work on a minified file; no terminal shows more.
 	widestLine = 1000
 )
@@ -24,14 +26,19 @@ const (
 // and it still says the same, up to around lines on each side are drawn too.
 func excerpt(root string, cited record.Citation, around int) []string {
 	rows := []string{bold.on(plain.Line(finding.Place(cited.Location))) + "  " + faint.on(plain.Line(cited.Symbol))}
-	if cited.Text == "" {
-		return rows
-	}
-	first, lines := cited.Lines.Start, strings.Split(strings.TrimSuffix(cited.Text, "\n"), "\n")
-	marked := record.LineRange{Start: first, End: first + len(lines) - 1}
-	if file := fileLines(root, cited.File); first > 0 && marked.End <= len(file) && slices.Equal(file[first-1:marked.End], lines) {
+	marked, lines := cited.Lines, strings.Split(strings.TrimSuffix(cited.Text, "\n"), "\n")
+	first, file := marked.Start, fileLines(root, cited.File)
+	inFile := 0 < first && first <= marked.End && marked.End <= len(file)
+	switch {
+	case inFile && (cited.Text == "" || slices.Equal(file[first-1:marked.End], lines)):
 		first = max(first-around, 1)
 		lines = file[first-1 : min(marked.End+around, len(file))]
+	case cited.Text == "":
+		return rows
+	}
+	if cited.Text == "" {
+		rows[0] += faint.on(" (no quotation to check: the file as it stands)")
+		lines = lines[:min(len(lines), longestUnquoted)]
 	}
 	digits := len(strconv.Itoa(first + len(lines) - 1))
 	colours := newHighlighter(cited.File)

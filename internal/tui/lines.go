@@ -90,7 +90,7 @@ func progressLine(event pipeline.Event, state *board) string {
 	if left, known := state.timeLeft(event.Time); known {
 		parts = append(parts, "about "+duration(left)+" left")
 	}
-	return origin(event) + strings.Join(parts, ", ")
+	return origin(pipeline.Event{Phase: event.Phase}) + strings.Join(parts, ", ") // the counts are of all targets
 }
 
 // origin names the phase and target that an event is about, if any.
