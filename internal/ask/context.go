@@ -14,7 +14,7 @@ const cutMark = "\n[the rest is left out]"
 func Context(audit *finding.Audit, f finding.Finding, limit int) string {
 	text := "target: " + f.Target.Name + "\n" + report.Detail(audit, f, report.Style{})
 	if f.Statement != nil {
-		if section := f.Target.Spec.Passages()[f.Statement.ID].Section; section != nil {
+		if section := f.Target.Spec.Passages()[f.Statement.ID].Section; section != nil && section.Text != "" {
 			text += "\nThe section that states the requirement, " + f.Source() + ":\n" + section.Text
 		}
 	}

@@ -14,8 +14,6 @@ import (
 // Listing is what the browser shows, and what it may do.
 type Listing struct {
 	Audit *finding.Audit
-	// Keep limits the browser to some of the audit's findings.
-	Keep finding.Filter
 	// Filter is in the filter language; the user can change it.
 	Filter string
 	// Notice is shown throughout, such as that the audit is incomplete.
@@ -23,7 +21,7 @@ type Listing struct {
 	// Editor is a shell command.
 	Editor string
 	// Decide stores a decision, or with no action forgets it, and gives the audit as it then stands.
-	Decide func(f finding.Finding, action finding.Action, reason string) (*finding.Audit, error)
+	Decide func(audit *finding.Audit, f finding.Finding, action finding.Action, reason string) (*finding.Audit, error)
 }
 
 // Browse shows findings until the user leaves.
@@ -46,7 +44,6 @@ type browser struct {
 	picking bool
 	picked  *finding.Finding
 
-	total  int
 	shown  []finding.Finding
 	cursor int
 	// top is the first row of the list on the screen, and scroll that of the detail.
@@ -201,8 +198,7 @@ func (b *browser) filter(source string) error {
 		return err
 	}
 	before := b.shown
-	kept := finding.Audit{Findings: b.Audit.Select(b.Keep)}
-	b.Filter, b.total, b.shown = source, len(kept.Findings), kept.Select(match)
+	b.Filter, b.shown = source, b.Audit.Select(match)
 	row := 0
 	if len(before) > 0 {
 		was := before[b.cursor]
@@ -213,7 +209,7 @@ func (b *browser) filter(source string) error {
 }
 
 func (b *browser) decide(f finding.Finding, action finding.Action, reason string) error {
-	audit, err := b.Decide(f, action, reason)
+	audit, err := b.Decide(b.Audit, f, action, reason)
 	if err != nil {
 		return err
 	}

@@ -74,8 +74,8 @@ func (b *browser) pageHeight() int {
 }
 
 func (b *browser) header() string {
-	count := plain.Count(b.total, "finding")
-	if len(b.shown) < b.total {
+	count := plain.Count(len(b.Audit.Findings), "finding")
+	if len(b.shown) < len(b.Audit.Findings) {
 		count = fmt.Sprintf("%d of %s", len(b.shown), count)
 	}
 	subject := plain.Count(len(b.Audit.Targets), "target")

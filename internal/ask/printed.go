@@ -1,0 +1,58 @@
+package ask
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"speca/internal/finding"
+	"speca/internal/plain"
+	"speca/internal/record"
+)
+
+// ReadPrinted reads findings as `speca browse --json` prints them, with one
+// Results for each target. Any other file gives none.
+func ReadPrinted(path string) ([]*record.Results, error) {
+	data, err := plain.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var all []*record.Results
+	byTarget := map[string]*record.Results{}
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		var printed finding.JSON
+		if decoder.Decode(&printed) != nil { // the end, or a file that the reader of partials will explain
+			return all, nil
+		}
+		if printed.Type != "finding" || printed.FindingID == "" {
+			continue
+		}
+		if byTarget[printed.Target] == nil {
+			byTarget[printed.Target] = &record.Results{Target: record.TargetInfo{ProjectName: printed.Target}}
+			all = append(all, byTarget[printed.Target])
+		}
+		restore(byTarget[printed.Target], printed)
+	}
+}
+
+// restore adds the records that a printed finding was made from.
+func restore(results *record.Results, f finding.JSON) {
+	property := record.Property{ID: f.PropertyID, Description: f.Property, Origin: f.Origin, Severity: f.Severity}
+	if f.Requirement != "" {
+		property.Covers = f.FindingID
+		statement := record.Statement{ID: property.Covers, Spec: f.Source, Quote: f.Requirement}
+		results.Spec.Documents = append(results.Spec.Documents, record.Document{Sections: []record.Section{{Statements: []record.Statement{statement}}}})
+	}
+	results.Properties = append(results.Properties, property)
+	results.Audits = append(results.Audits, record.AuditItem{PropertyID: f.PropertyID, Verdict: record.Finding, Candidates: []record.Candidate{
+		{ID: f.FindingID, Title: f.Title, Gap: f.Gap, Path: f.Path, Looked: f.Looked, Citations: f.Citations},
+	}})
+	switch f.Verdict {
+	case finding.Withdrawn:
+		results.Challenges = append(results.Challenges, record.Challenge{FindingID: f.FindingID, Withdrawn: true, Reason: f.DropReason})
+	case finding.Unreviewed:
+	default:
+		results.Reviews = append(results.Reviews, record.ReviewItem{
+			PropertyID: f.PropertyID, FindingID: f.FindingID, Verdict: f.Verdict, Severity: f.Severity, Gates: f.Gates, Impact: f.Impact,
+		})
+	}
+}
