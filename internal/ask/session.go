@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"speca/internal/finding"
 	"speca/internal/plain"
 	"speca/internal/record"
 	"speca/internal/store"
@@ -17,7 +18,7 @@ import (
 type Session struct {
 	FormatVersion int    `json:"format_version"`
 	FindingID     string `json:"finding_id"`
-	Target        string `json:"target,omitempty"`
+	Target        string `json:"target"`
 	Turns         []Turn `json:"turns"`
 
 	Name string `json:"-"`
@@ -43,6 +44,27 @@ func OpenSession(outputDir, name string) (*Session, error) {
 		return nil, fmt.Errorf("%s has format version %d, and this speca reads %d; choose another --session", session.path(), session.FormatVersion, record.FormatVersion)
 	}
 	return session, nil
+}
+
+// Subject names the session's finding as Audit.Find takes it. It is empty for a new session.
+func (s *Session) Subject() string {
+	if s.FindingID == "" {
+		return ""
+	}
+	return s.Target + ":" + s.FindingID
+}
+
+// Concern makes f the subject of a new session, and refuses it for one about another finding.
+func (s *Session) Concern(f finding.Finding) error {
+	if s.FindingID == "" {
+		s.Target, s.FindingID = f.Target.Name, f.ID
+	}
+	for member := range f.Members() {
+		if member.ID == s.FindingID && member.Target.Name == s.Target {
+			return nil
+		}
+	}
+	return fmt.Errorf("the session %s is about %s; choose another --session", s.Name, s.Subject())
 }
 
 func (s *Session) path() string { return filepath.Join(s.dir, s.Name+".json") }

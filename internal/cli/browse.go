@@ -29,14 +29,16 @@ func (a *app) browseCommand() *cobra.Command {
 	filter := flags.String("filter", "", "show the findings that match: `terms` severity: verdict: prop: repo: path: text: triage:, with AND, OR, NOT")
 	severities := flags.StringSlice("severity", nil, "show only these `severities`")
 	verdicts := flags.StringSlice("verdict", nil, "show only these `verdicts`")
-	repo := a.repoFlag(flags)
+	var repo string
+	a.repoFlag(flags, &repo)
+	a.triageFlag(flags)
 	command.RunE = func(command *cobra.Command, patterns []string) error {
 		source := joinFilters(*severities, *verdicts, *filter)
 		match, err := finding.ParseFilter(source)
 		if err != nil {
 			return exitf(exitUsage, "%w", err)
 		}
-		selected, err := a.selectFindings(command.Context(), patterns, *repo)
+		selected, err := a.selectFindings(command.Context(), patterns, repo)
 		if err != nil {
 			return err
 		}
@@ -88,18 +90,15 @@ func warnings(audit *finding.Audit) []string {
 	return []string{"This audit is incomplete; `speca status` tells what was not checked."}
 }
 
-// decide reads the triage file anew, since `speca triage` may have written it meanwhile.
 func (s *selection) decide(audit *finding.Audit, f finding.Finding, action finding.Action, reason string) (*finding.Audit, error) {
-	triage, err := finding.ReadTriage(s.triagePath())
+	err := finding.UpdateTriage(s.triagePath, func(triage *finding.Triage) error {
+		if action == "" {
+			triage.Reopen(f)
+			return nil
+		}
+		return triage.Decide(audit, f, action, reason)
+	})
 	if err != nil {
-		return nil, err
-	}
-	if action == "" {
-		triage.Reopen(f)
-	} else if err := triage.Decide(audit, f, action, reason); err != nil {
-		return nil, err
-	}
-	if err := triage.Write(s.triagePath()); err != nil {
 		return nil, err
 	}
 	return s.audit()

@@ -7,13 +7,13 @@ import (
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve tasks, code tools and findings to an MCP client",
 		Long:  "Mcp speaks the Model Context Protocol on standard input and output, about the audit in --output-dir.\nAn MCP client starts it.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			workspace, err := a.workspace()
+			workspace, err := a.workspace(command.Context())
 			if err != nil {
 				return err
 			}
@@ -21,4 +21,6 @@ func (a *app) mcpCommand() *cobra.Command {
 			return server.Serve(command.Context(), a.stdin, a.stdout)
 		},
 	}
+	a.triageFlag(command.Flags())
+	return command
 }

@@ -10,10 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/pflag"
 
+	"speca/internal/ask"
 	"speca/internal/finding"
 	"speca/internal/pipeline"
 	"speca/internal/record"
@@ -27,9 +29,8 @@ import (
 type selection struct {
 	results []*record.Results
 	// held has the ids of the findings, or their properties, in the files named. It is nil if none were.
-	held map[heldID]bool
-	// dir holds the triage file.
-	dir string
+	held       map[heldID]bool
+	triagePath string
 }
 
 type heldID struct {
@@ -37,19 +38,20 @@ type heldID struct {
 	id      string
 }
 
-func (a *app) repoFlag(flags *pflag.FlagSet) *string {
-	return flags.String("repo", a.getenv("SPECA_TARGET_WORKSPACE"), "`directory` with the target's code, for results that do not know where it is")
+func (a *app) repoFlag(flags *pflag.FlagSet, repo *string) {
+	flags.StringVar(repo, "repo", a.getenv("SPECA_TARGET_WORKSPACE"), "`directory` with the target's code, for results that do not know where it is")
 }
 
 // selectFindings loads what patterns name. A file is read with the rest of its
 // directory, since a review means little without its proof.
 func (a *app) selectFindings(ctx context.Context, patterns []string, repo string) (*selection, error) {
-	s := &selection{dir: a.outputDir}
+	s := &selection{triagePath: a.triagePath()}
 	var err error
 	if len(patterns) == 0 {
 		s.results, err = a.results(ctx)
 	} else {
 		err = s.load(ctx, patterns)
+		s.triagePath = cmp.Or(a.getenv(triageVariable), s.triagePath)
 	}
 	if err != nil || repo == "" {
 		return s, err
@@ -78,18 +80,40 @@ func (s *selection) load(ctx context.Context, patterns []string) error {
 	s.held = map[heldID]bool{}
 	for _, dir := range slices.Sorted(maps.Keys(audits)) {
 		if len(audits) == 1 {
-			s.dir = dir
+			s.triagePath = filepath.Join(dir, finding.TriageFile)
 		}
 		paths := slices.Compact(slices.Sorted(slices.Values(audits[dir])))
-		err := s.loadOurs(ctx, dir, paths)
-		if errors.Is(err, store.ErrForeign) {
-			err = s.loadForeign(dir, paths)
-		}
-		if err != nil {
+		if err := s.loadFiles(ctx, dir, paths); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *selection) loadFiles(ctx context.Context, dir string, paths []string) error {
+	var partials []string
+	for _, path := range paths {
+		var printed []*record.Results
+		if !strings.Contains(filepath.Base(path), "_PARTIAL_") {
+			var err error
+			if printed, err = ask.ReadPrinted(path); err != nil {
+				return err
+			}
+		}
+		for _, results := range printed {
+			s.add(results, propertyIDs(results))
+		}
+		if printed == nil {
+			partials = append(partials, path)
+		}
+	}
+	if partials == nil {
+		return nil
+	}
+	if err := s.loadOurs(ctx, dir, partials); !errors.Is(err, store.ErrForeign) {
+		return err
+	}
+	return s.loadForeign(dir, partials)
 }
 
 // expand gives the file that pattern names, the partials of a directory, or the matches of a glob.
@@ -170,10 +194,7 @@ func (s *selection) loadForeign(dir string, paths []string) error {
 	if err != nil {
 		return err
 	}
-	var ids []string
-	for _, property := range results.Properties {
-		ids = append(ids, property.ID)
-	}
+	ids := propertyIDs(results)
 	beside, err := store.Dir(dir).PartialPaths()
 	if err != nil {
 		return err
@@ -192,6 +213,13 @@ func (s *selection) loadForeign(dir string, paths []string) error {
 	return nil
 }
 
+func propertyIDs(results *record.Results) (ids []string) {
+	for _, property := range results.Properties {
+		ids = append(ids, property.ID)
+	}
+	return ids
+}
+
 func (s *selection) add(results *record.Results, ids []string) {
 	s.results = append(s.results, results)
 	for _, id := range ids {
@@ -203,11 +231,9 @@ func (s *selection) keeps(f finding.Finding) bool {
 	return s.held == nil || s.held[heldID{f.Target.Results, f.ID}] || s.held[heldID{f.Target.Results, f.Property.ID}]
 }
 
-func (s *selection) triagePath() string { return filepath.Join(s.dir, finding.TriageFile) }
-
 // audit joins the results with the triage file as it is now, and leaves only the findings selected.
 func (s *selection) audit() (*finding.Audit, error) {
-	triage, err := finding.ReadTriage(s.triagePath())
+	triage, err := finding.ReadTriage(s.triagePath)
 	if err != nil {
 		return nil, err
 	}
