@@ -19,6 +19,7 @@ import (
 	"speca/internal/finding"
 	"speca/internal/plain"
 	"speca/internal/record"
+	"speca/internal/task"
 )
 
 const (
@@ -59,6 +60,9 @@ question is read from standard input.`,
 			return nil
 		},
 		RunE: func(command *cobra.Command, args []string) error {
+			if flags.list {
+				return a.listRuntimes()
+			}
 			ids, files := flags.split(args)
 			flags.from = append(flags.from, files...)
 			return a.ask(command.Context(), strings.Join(ids, ""), &flags)
@@ -126,6 +130,12 @@ func (a *app) ask(ctx context.Context, id string, flags *askFlags) error {
 	}
 	if len(session.Turns) > 0 && !a.json {
 		fmt.Fprintln(a.stderr, "To go on, add --session", plain.Line(session.Name))
+	}
+	switch {
+	case errors.Is(err, task.ErrBudget):
+		return exitError{exitBudget, err}
+	case errors.Is(err, task.ErrBreaker):
+		return exitError{exitBreaker, err}
 	}
 	return err
 }
