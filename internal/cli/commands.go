@@ -9,6 +9,9 @@ func (a *app) commands() []*cobra.Command {
 		a.triageCommand(),
 		a.codeCommand(),
 		a.traceCommand(),
+		a.browseCommand(),
+		a.askCommand(),
+		a.mcpCommand(),
 		a.versionCommand(),
 	}
 }
