@@ -7,6 +7,7 @@ func (a *app) commands() []*cobra.Command {
 		a.statusCommand(),
 		a.reportCommand(),
 		a.triageCommand(),
+		a.initCommand(),
 		a.codeCommand(),
 		a.traceCommand(),
 		a.browseCommand(),

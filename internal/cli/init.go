@@ -1,0 +1,220 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"speca/internal/plain"
+	"speca/internal/record"
+	"speca/internal/setup"
+	"speca/internal/store"
+	"speca/internal/target"
+)
+
+// draftFile holds a model's draft of the scope until a person has read it.
+const draftFile = "BUG_BOUNTY_SCOPE.draft.json"
+
+type initFlags struct {
+	info                       record.TargetInfo
+	rubric, scope              string
+	force, yes, nonInteractive bool
+	runtime                    runtimeFlags
+}
+
+func (a *app) initCommand() *cobra.Command {
+	var f initFlags
+	command := &cobra.Command{
+		Use:   "init",
+		Short: "Write the target and the scope of an audit to the output directory",
+		Example: `  speca init
+  speca init --target-repo . --spec docs/protocol.md --scope scope.txt --non-interactive`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return a.initialise(command.Context(), &f) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.info.Repo, "target-repo", ".", "`directory` or git URL to audit")
+	flags.StringVar(&f.info.Commit, "target-commit", "", "`commit`, branch or tag (default: a directory as it stands, a URL's HEAD)")
+	flags.StringArrayVar(&f.info.Specs, "spec", nil, "`file`, directory or URL of the specification; repeatable")
+	flags.StringVar(&f.scope, "scope", "", "`file` or URL: a list of paths, a scope in JSON, or a contest page for a model to draft one from")
+	flags.StringVar(&f.rubric, "rubric", "default", "`default`, or custom to word each severity yourself")
+	flags.StringVar(&f.info.ProjectName, "project-name", "", "`name` in reports (default: the repository's)")
+	flags.StringVar(&f.info.Language, "target-language", "", "main `language` (default: detected in a directory)")
+	flags.StringVar(&f.info.Layer, "target-layer", "", "which `part` of the specification the target implements, such as server")
+	flags.BoolVar(&f.force, "force", false, "replace existing files, keeping the old ones as .bak")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "--force, and accept a model's draft unread")
+	flags.BoolVar(&f.nonInteractive, "non-interactive", false, "ask nothing")
+	f.runtime.register(flags)
+	flags.Lookup("max-concurrent").Hidden = true // there is one call at most
+	return command
+}
+
+func (a *app) initialise(ctx context.Context, f *initFlags) error {
+	if f.runtime.list {
+		return a.listRuntimes()
+	}
+	if f.rubric = strings.ToLower(f.rubric); f.rubric != "default" && f.rubric != "custom" {
+		return exitf(exitUsage, "--rubric is default or custom, not %q", f.rubric)
+	}
+	f.force = f.force || f.yes
+	f.nonInteractive = f.nonInteractive || !a.interactive()
+	if err := a.refuseOverwrite(f, target.InfoFile); err != nil {
+		return err
+	}
+	if !f.nonInteractive {
+		if err := a.askTarget(ctx, f); err != nil {
+			return err
+		}
+	}
+	info, tree, err := a.describeTarget(ctx, f.info)
+	if err != nil {
+		return err
+	}
+	files := []configFile{{target.InfoFile, target.EncodeInfo(info)}}
+	keepScope := a.refuseOverwrite(f, target.ScopeFile) != nil && f.scope == "" && f.rubric == "default"
+	var scope record.Scope
+	if keepScope {
+		scope, err = target.ReadScope(filepath.Join(a.outputDir, target.ScopeFile))
+	} else {
+		scope, err = a.chooseScope(ctx, f, tree)
+		scope.Program = cmp.Or(scope.Program, info.ProjectName)
+		files = append(files, configFile{target.ScopeFile, target.EncodeScope(scope)})
+	}
+	if err == nil && tree != nil {
+		err = tree.CheckScope(scope)
+	}
+	if err != nil {
+		return err
+	}
+	written, err := a.replaceFiles(files...)
+	if err != nil {
+		return err
+	}
+	return a.printSetup(f, info, scope, tree, written)
+}
+
+func (a *app) refuseOverwrite(f *initFlags, name string) error {
+	file := filepath.Join(a.outputDir, name)
+	if _, err := os.Lstat(file); err == nil && !f.force {
+		return fmt.Errorf("%s exists: edit it, replace it with --force, or choose another --output-dir", file)
+	}
+	return nil
+}
+
+// describeTarget completes what the user gave. A URL is not fetched, so it has no tree.
+func (a *app) describeTarget(ctx context.Context, given record.TargetInfo) (record.TargetInfo, *target.Tree, error) {
+	info, err := target.Describe(given.Repo, given.Commit)
+	if err != nil {
+		return info, nil, err
+	}
+	info.ProjectName, info.Language, info.Layer = cmp.Or(given.ProjectName, info.ProjectName), given.Language, given.Layer
+	if info.Specs, err = setup.Specs(given.Specs); err != nil || target.IsURL(info.Repo) {
+		return info, nil, err
+	}
+	tree, err := a.openTree(ctx, info)
+	if err != nil {
+		return info, nil, err
+	}
+	info.Language = cmp.Or(info.Language, tree.MainLanguage())
+	return info, tree, nil
+}
+
+func (a *app) chooseScope(ctx context.Context, f *initFlags, tree *target.Tree) (record.Scope, error) {
+	if err := a.refuseOverwrite(f, target.ScopeFile); err != nil {
+		return record.Scope{}, err
+	}
+	source := setup.Source{Scope: target.DefaultScope()}
+	cache, err := cacheDir()
+	if err == nil && f.scope != "" {
+		source, err = setup.Read(ctx, f.scope, cache)
+	}
+	if err == nil && source.Page != "" {
+		source.Scope, err = a.draftScope(ctx, f, source.Page, tree)
+	}
+	if err == nil && f.rubric == "custom" && !f.nonInteractive {
+		err = a.askRubric(ctx, source.Scope.Rubric)
+	}
+	return source.Scope, err
+}
+
+// draftScope returns a model's draft once the user has accepted it. Otherwise it leaves the draft in a file.
+func (a *app) draftScope(ctx context.Context, f *initFlags, page string, tree *target.Tree) (record.Scope, error) {
+	runtime, err := a.liveRuntime(ctx, &f.runtime)
+	if err != nil {
+		return record.Scope{}, fmt.Errorf("--scope is neither JSON nor a list of paths, so a model has to read it: %w", err)
+	}
+	fmt.Fprintln(a.stderr, "Drafting the scope from the page.")
+	scope, usage, err := setup.Draft(ctx, runtime, page)
+	fmt.Fprintf(a.stderr, "That cost $%.2f.\n", usage.USD)
+	if err != nil {
+		return record.Scope{}, err
+	}
+	if tree != nil {
+		err = tree.CheckScope(scope)
+	}
+	if err != nil {
+		fmt.Fprintln(a.stderr, plain.Text(err.Error()))
+	} else if f.yes || !f.nonInteractive && a.confirmDraft(ctx, scope) {
+		return scope, nil
+	}
+	written, err := a.replaceFiles(configFile{draftFile, target.EncodeScope(scope)})
+	if err != nil {
+		return record.Scope{}, err
+	}
+	return record.Scope{}, exitf(exitIncomplete, "the draft is in %s and is not in use yet: read and correct it, then run init again with --scope %[1]s", written[0])
+}
+
+type configFile struct {
+	name string
+	data []byte
+}
+
+// replaceFiles writes files to the output directory, keeping what they replace as .bak.
+func (a *app) replaceFiles(files ...configFile) (written []string, err error) {
+	for _, file := range files {
+		path := filepath.Join(a.outputDir, file.name)
+		if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, file.data) {
+			if err := os.Rename(path, path+".bak"); err != nil {
+				return nil, err
+			}
+			fmt.Fprintf(a.stderr, "Kept the old file as %s.bak\n", plain.Line(path))
+		}
+		if err := store.WriteFile(path, file.data); err != nil {
+			return nil, err
+		}
+		written = append(written, path)
+	}
+	return written, nil
+}
+
+func (a *app) printSetup(f *initFlags, info record.TargetInfo, scope record.Scope, tree *target.Tree, written []string) error {
+	if a.json {
+		return json.NewEncoder(a.stdout).Encode(struct {
+			Type string `json:"type"`
+			record.TargetInfo
+			Written []string `json:"written"`
+		}{"init", info, written})
+	}
+	var out strings.Builder
+	out.WriteString(setup.Summary(info, scope, tree) + "\n")
+	for _, file := range written {
+		fmt.Fprintln(&out, "Wrote", file)
+	}
+	if f.rubric == "custom" && f.nonInteractive {
+		fmt.Fprintf(&out, "Put your rubric under severity_classification in %s.\n", target.ScopeFile)
+	}
+	elsewhere := ""
+	if a.outputDir != cmp.Or(a.getenv("SPECA_OUTPUT_DIR"), "outputs") {
+		elsewhere = fmt.Sprintf(" --output-dir %q", a.outputDir)
+	}
+	fmt.Fprintf(&out, "Next: `speca estimate%s` for the cost, then `speca run%[1]s`.\n", elsewhere)
+	_, err := fmt.Fprint(a.stdout, plain.Text(out.String()))
+	return err
+}
