@@ -76,6 +76,8 @@ func TestRQ1OnBranches(t *testing.T) {
 	if b.read(labels) != edited {
 		t.Error("a person's labels were overwritten")
 	}
+	b.write(map[string]string{labels: strings.Replace(edited, "unknown,,,Fixed", "unknown,9,,tp", 1)})
+	b.run(1, "rq1 --csv truth.csv outputs --labels "+labels, `issue "9", which the ground truth lacks`)
 }
 
 func TestRQ2aFromPrepareToScore(t *testing.T) {

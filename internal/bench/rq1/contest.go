@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"speca/internal/bench/match"
@@ -55,9 +56,13 @@ func ReadIssues(path string) ([]Issue, error) {
 	return issues, nil
 }
 
-// issueNumber undoes what people and spreadsheets do to a number: "#15", "15.0".
+// issueNumber undoes what people and spreadsheets do to a number: "#15", "15.0", "1.5E+01".
 func issueNumber(cell string) string {
-	return strings.TrimSuffix(strings.TrimPrefix(cell, "#"), ".0")
+	cell = strings.TrimPrefix(cell, "#")
+	if number, err := strconv.ParseFloat(cell, 64); err == nil {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return cell
 }
 
 var gateName = regexp.MustCompile(`Gate \d+ \(([^)]+)\)`)

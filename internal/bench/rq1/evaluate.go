@@ -3,6 +3,7 @@ package rq1
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"speca/internal/bench/match"
@@ -56,6 +57,9 @@ func Evaluate(ctx context.Context, in Input) (*Evaluation, error) {
 		if ruling, ok := in.Stored.find(f.Finding); ok {
 			f.Ruling, f.Basis = ruling, "stored label"
 			stored = append(stored, f)
+			if err := f.checkIssues(in.Issues); err != nil {
+				return nil, err
+			}
 		} else {
 			open = append(open, f)
 		}
@@ -68,6 +72,15 @@ func Evaluate(ctx context.Context, in Input) (*Evaluation, error) {
 		e.Agreement, err = agree(ctx, stored, in.Issues)
 	}
 	return e, err
+}
+
+func (f Labelled) checkIssues(issues []Issue) error {
+	for _, number := range f.Issues {
+		if !slices.ContainsFunc(issues, func(issue Issue) bool { return issue.ID == number }) {
+			return fmt.Errorf("%s is labelled with issue %q, which the ground truth lacks; put spaces between several numbers", f.ID, number)
+		}
+	}
+	return nil
 }
 
 func label(ctx context.Context, findings []*Labelled, issues []Issue, valid, rest match.Matcher) error {

@@ -45,6 +45,7 @@ func Read(path string, required ...string) ([]Row, error) {
 }
 
 func parse(path string, data []byte, required []string) ([]Row, error) {
+	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	number := 0
 	rest := data
 	for line := range bytes.Lines(data) {

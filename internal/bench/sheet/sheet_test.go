@@ -16,6 +16,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain":        "id,title\n7,\"a, b; c\"\n",
 		"semicolons":   "sep=;\r\nid;title\r\n7;\"a, b; c\"\r\n",
+		"old Mac":      "id,title\r7,\"a, b; c\"\r",
 		"mark":         "\ufeffid,title\n7,\"a, b; c\"",
 		"header case":  " Title , ID \n\"a, b; c\", 7\n",
 		"empty rows":   "\n,\nid,title,\n\n,,\n7,\"a, b; c\",,\n \n",
