@@ -53,12 +53,14 @@ func isDefinition(lines []string) bool {
 		return false
 	}
 	column := len(lines[0]) - len(text)
+	parts := []string{text}
 	for _, line := range lines[1:] {
 		if indentOf(line) != column {
 			return false
 		}
-		text += " " + line[column:]
+		parts = append(parts, line[column:])
 	}
+	text = strings.Join(parts, " ")
 	return !strings.Contains(text, "    ") && !strings.Contains(text, "/*") && IsProse(text)
 }
 

@@ -137,7 +137,7 @@ func (r *htmlReader) inline(text *strings.Builder, node *html.Node) {
 		text.WriteByte('^') // or 2^14 would read 214
 	case node.DataAtom == atom.Sub:
 		text.WriteByte('_')
-	case node.DataAtom == atom.Br || !isInline(node):
+	case node.DataAtom == atom.Br || node.DataAtom != 0 && !isInline(node):
 		mark = " "
 	}
 	text.WriteString(mark)

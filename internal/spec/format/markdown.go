@@ -35,8 +35,9 @@ func Markdown(source string) (*Document, error) {
 // checkNesting refuses quotations and lists that are nested past all reason.
 func checkNesting(source string) error {
 	for line := range strings.Lines(source) {
-		marks := line[:len(line)-len(strings.TrimLeft(line, ">-*+ "))]
-		if len(marks) < len(line)-1 && strings.Count(marks, ">")+len(strings.Fields(marks)) > maxNesting {
+		marks := line[:len(line)-len(strings.TrimLeft(line, ">-*+.)0123456789 "))]
+		if strings.Count(marks, ">")+strings.Count(marks, "- ")+strings.Count(marks, "* ")+strings.Count(marks, "+ ")+
+			strings.Count(marks, ". ")+strings.Count(marks, ") ") > maxNesting {
 			return errNesting
 		}
 	}
