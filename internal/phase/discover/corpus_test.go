@@ -69,14 +69,14 @@ func TestLabelledRequirementsHaveStatements(t *testing.T) {
 // isCovered reports whether the statements of one section, end to end, hold all of the quotation.
 func (r requirement) isCovered(spec record.Specification) bool {
 	for _, section := range spec.Sections() {
-		var quotes string
+		var quotes strings.Builder
 		for _, statement := range section.Statements {
 			if r.Name != "" && statement.Name == r.Name {
 				return true
 			}
-			quotes += bare(statement.Quote)
+			quotes.WriteString(bare(statement.Quote))
 		}
-		missing := func(part string) bool { return !strings.Contains(quotes, bare(part)) }
+		missing := func(part string) bool { return !strings.Contains(quotes.String(), bare(part)) }
 		if r.Name == "" && !slices.ContainsFunc(strings.Split(r.Requirement, "..."), missing) {
 			return true
 		}

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// AsciiDoc reads headings, paragraphs, lists, listings and simple tables, by rewriting them as Markdown.
-func AsciiDoc(source string) (*Document, error) {
+// ASCIIDoc reads headings, paragraphs, lists, listings and simple tables, by rewriting them as Markdown.
+func ASCIIDoc(source string) (*Document, error) {
 	var markdown []string
 	language := ""
 	for lines := strings.Split(source, "\n"); len(lines) > 0; lines = lines[1:] {

@@ -16,7 +16,7 @@ func isCode(lines, before []string) bool {
 		return false
 	}
 	last := lines[len(lines)-1]
-	marker, _ := listMarker(lines[0])
+	marker := listMarker(lines[0])
 	var tokens, words, laidOut int
 	keyword := false
 	for _, line := range lines {
@@ -43,7 +43,7 @@ func isCode(lines, before []string) bool {
 	case before != nil && indentOf(lines[0]) > indentOf(before[0]) && !isCaption(lines[0]):
 		return true
 	}
-	return !wordy && !isCaption(lines[0]) || len(lines) > 2 && !wraps(lines[0], lines[1], pageWidth) && !wraps(lines[1], lines[2], pageWidth) && !hasItems(lines)
+	return !wordy && !isCaption(lines[0]) || len(lines) > 2 && !wraps(lines[0], lines[1]) && !wraps(lines[1], lines[2]) && !hasItems(lines)
 }
 
 // isDefinition recognises a term with words about it in a second column, as older RFCs set them.
@@ -94,7 +94,7 @@ func hasKeyword(text string) bool {
 }
 
 func hasItems(lines []string) bool {
-	marker, _ := listMarker(lines[len(lines)-1])
+	marker := listMarker(lines[len(lines)-1])
 	return marker != ""
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"speca/internal/plain"
 )
 
@@ -31,7 +33,7 @@ func readerFor(label string) reader {
 	case ".rst":
 		return RST
 	case ".adoc", ".asciidoc":
-		return AsciiDoc
+		return ASCIIDoc
 	}
 	return nil
 }
@@ -74,12 +76,23 @@ func (p Parser) text(ctx context.Context, data []byte) (string, error) {
 	}
 	text := string(plain.Decode(data))
 	switch {
+	case strings.TrimSpace(text) == "":
+		return "", errors.New("it is empty")
 	case strings.Contains(text, "\x00"):
 		return "", errors.New("a binary file, or UTF-16 without a byte-order mark; give Markdown, text, HTML, RFC XML, reStructuredText, AsciiDoc or PDF")
 	case strings.HasPrefix(text, "version https://git-lfs."):
 		return "", errors.New("a Git LFS pointer, not the document; run git lfs pull")
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
+	return tidy(text), nil
+}
+
+// tidy removes the differences that no reader of a text can see.
+func tidy(text string) string {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(norm.NFC.String(text)), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return strings.Join(lines, "\n")
 }
 
 func isPDF(data []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(data, " \r\n"), []byte("%PDF-")) }

@@ -115,6 +115,7 @@ func TestEveryFormatGivesTheSameBlocks(t *testing.T) {
 	for name, text := range renderings {
 		for saved, data := range map[string][]byte{
 			"LF": []byte(text), "CRLF": []byte(strings.ReplaceAll(text, "\n", "\r\n")), "CR": []byte(strings.ReplaceAll(text, "\n", "\r")),
+			"trailing spaces": []byte(strings.ReplaceAll(text, "\n", " \n")), "no-break spaces": []byte(strings.ReplaceAll(text, " ", "\u00a0")),
 			"BOM": []byte("\ufeff" + text), "UTF-16": utf16(text),
 		} {
 			document, err := Parser{}.Parse(t.Context(), name, "", data)
@@ -163,6 +164,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"a.md", "\x89PNG\r\n\x1a\n\x00\x00", "binary"},
 		{"a.md", `<!doctype html><form>Sign in<input type="password"></form>`, "login page"},
 		{"a.html", `<div id="app"></div><script src="a.js"></script>`, "scripts"},
+		{"a.xml", "\ufeff\n", "empty"},
 		{"a.xml", "<project/>", "not an RFC"},
 		{"a.xml", "<rfc><middle><t>cut", "damaged XML"},
 		{"a.xml", "<rfc>" + strings.Repeat("<t>", 1000), "nested"},
@@ -223,7 +225,7 @@ func FuzzReaders(f *testing.F) {
 	}
 	comment := func(text string) (*Document, error) { return DocComment(text), nil }
 	f.Fuzz(func(t *testing.T, text string) {
-		for i, read := range []reader{Markdown, Text, HTML, RFCXML, RST, AsciiDoc, comment} {
+		for i, read := range []reader{Markdown, Text, HTML, RFCXML, RST, ASCIIDoc, comment} {
 			document, err := read(text)
 			if err != nil {
 				continue

@@ -72,7 +72,7 @@ func isDate(line string) bool {
 
 // runsOn reports whether next, at the top of a page, continues the paragraph that last is in.
 func runsOn(last, next string) bool {
-	if marker, _ := listMarker(next); marker != "" && !isDigits(marker[:1]) || indentOf(next) < indentOf(last) {
+	if marker := listMarker(next); marker != "" && !isDigits(marker[:1]) || indentOf(next) < indentOf(last) {
 		return false
 	}
 	if drawn := isLaidOut(strings.TrimSpace(last), true); drawn || isLaidOut(strings.TrimSpace(next), true) {
@@ -82,7 +82,7 @@ func runsOn(last, next string) bool {
 		return false
 	}
 	first := strings.TrimSpace(next)[0]
-	return wraps(last, next, pageWidth) || indentOf(next) == indentOf(last) && 'a' <= first && first <= 'z'
+	return wraps(last, next) || indentOf(next) == indentOf(last) && 'a' <= first && first <= 'z'
 }
 
 func endsSentence(line string) bool {
@@ -92,7 +92,7 @@ func endsSentence(line string) bool {
 }
 
 // wraps reports whether the first word of next would not have fitted on line, give or take a few columns.
-func wraps(line, next string, width int) bool {
+func wraps(line, next string) bool {
 	word, _, _ := strings.Cut(strings.TrimSpace(next), " ")
-	return len(line)+1+len(word) > width-10
+	return len(line)+1+len(word) > pageWidth-10
 }

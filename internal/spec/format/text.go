@@ -120,7 +120,7 @@ func (r *textReader) heading(lines []string) (Block, int) {
 		return Block{}, 0
 	case r.indented && atMargin && block.Label != "":
 		// A long heading wraps to the column where its words began.
-		for used < len(lines) && indentOf(lines[used]) > 3 && wraps(lines[used-1], lines[used], pageWidth) {
+		for used < len(lines) && indentOf(lines[used]) > 3 && wraps(lines[used-1], lines[used]) {
 			used++
 		}
 		block.Text = heading(0, unwrap(lines[:used])).Text
@@ -201,17 +201,17 @@ func (r *textReader) endCode() {
 // startsBlock reports whether line, with no blank line before it, starts a new item or paragraph.
 func startsBlock(current []string, line string) bool {
 	last := current[len(current)-1]
-	if marker, _ := listMarker(line); marker != "" {
-		inItem, _ := listMarker(current[0])
-		return strings.HasSuffix(last, ":") || inItem != "" && (indentOf(line) <= indentOf(current[0]) || !wraps(last, line, pageWidth)) ||
-			inItem == "" && endsSentence(last) && !wraps(last, line, pageWidth)
+	if marker := listMarker(line); marker != "" {
+		inItem := listMarker(current[0])
+		return strings.HasSuffix(last, ":") || inItem != "" && (indentOf(line) <= indentOf(current[0]) || !wraps(last, line)) ||
+			inItem == "" && endsSentence(last) && !wraps(last, line)
 	}
 	return len(current) > 1 && indentOf(line) < indentOf(last)
 }
 
 func paragraph(lines []string) Block {
 	block := Block{Depth: 2 * indentOf(lines[0]), Text: unwrap(lines)}
-	if marker, _ := listMarker(lines[0]); marker != "" {
+	if marker := listMarker(lines[0]); marker != "" {
 		block.Kind, block.Label, block.Depth = Item, marker, block.Depth+1
 		block.Text = strings.TrimSpace(block.Text[len(marker):])
 		if len(marker) == 1 || marker == "•" {
@@ -222,30 +222,30 @@ func paragraph(lines []string) Block {
 	if len(lines) > 1 && indentOf(lines[1]) > indentOf(lines[0]) {
 		// A hanging paragraph: its term ends at a double space, or with a short first line.
 		term, _, spaced := strings.Cut(strings.TrimSpace(lines[0]), "  ")
-		if !strings.HasSuffix(term, ".") && (spaced || !wraps(lines[0], lines[1], pageWidth)) {
+		if !strings.HasSuffix(term, ".") && (spaced || !wraps(lines[0], lines[1])) {
 			block.Term = squeeze(term)
 		}
 	}
 	return block
 }
 
-// listMarker splits a line that starts a list item, such as "o  text", "3. text" or "(b) text".
-func listMarker(line string) (marker, rest string) {
-	marker, rest, _ = strings.Cut(strings.TrimLeft(line, " "), " ")
+// listMarker gives the "o", "3." or "(b)" with which a line starts a list item, or nothing.
+func listMarker(line string) string {
+	marker, rest, _ := strings.Cut(strings.TrimLeft(line, " "), " ")
 	if rest == "" {
-		return "", line
+		return ""
 	}
 	switch marker {
 	case "o", "*", "-", "+", "•", "#.":
-		return marker, rest
+		return marker
 	}
 	if end := len(marker) - 1; end > 0 && (marker[end] == '.' || marker[end] == ')') {
 		count := strings.TrimPrefix(marker[:end], "(")
 		if isDigits(count) && len(count) <= 2 || len(count) == 1 && unicode.IsLetter(rune(count[0])) {
-			return marker, rest
+			return marker
 		}
 	}
-	return "", line
+	return ""
 }
 
 // unwrap joins lines, with no space where one ended inside a hyphenated word or a path.

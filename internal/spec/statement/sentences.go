@@ -64,6 +64,8 @@ func endsSentence(before, after string) bool {
 		return hasAnyPrefix(after, "The ", "This ", "If ", "It ", "A ", "An ", "In ", "For ", "When ", "Note", "Otherwise")
 	}
 	// A sentence may start with a name in lower case, but not after a quotation or with a bare operator.
-	lower := 'a' <= after[0] && after[0] <= 'z'
-	return !(lower && strings.ContainsAny(before[space+1:], `"'`)) && !strings.ContainsRune("-=:;,)", rune(after[0]))
+	if 'a' <= after[0] && after[0] <= 'z' {
+		return !strings.ContainsAny(before[space+1:], `"'`)
+	}
+	return !strings.ContainsRune("-=:;,)", rune(after[0]))
 }
