@@ -14,9 +14,14 @@ import (
 
 // writeConfig writes TARGET_INFO.json and, if dir has none, the default BUG_BOUNTY_SCOPE.json.
 func writeConfig(dir string, info record.TargetInfo) error {
-	if err := store.WriteFile(filepath.Join(dir, target.InfoFile), target.EncodeInfo(info)); err != nil {
-		return err
-	}
+	return errors.Join(writeInfo(dir, info), writeDefaultScope(dir))
+}
+
+func writeInfo(dir string, info record.TargetInfo) error {
+	return store.WriteFile(filepath.Join(dir, target.InfoFile), target.EncodeInfo(info))
+}
+
+func writeDefaultScope(dir string) error {
 	scopeFile := filepath.Join(dir, target.ScopeFile)
 	if _, err := os.Lstat(scopeFile); !errors.Is(err, fs.ErrNotExist) {
 		return err

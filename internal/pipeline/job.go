@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"sync/atomic"
 	"time"
 
 	"speca/internal/record"
@@ -57,16 +56,15 @@ func (j job) perform(ctx context.Context) outcome {
 			return j.conclude(call, replay.Entry{Runtime: entry.Runtime}, answer, err)
 		}
 	}
-	var toolbox meteredTools
+	box := &toolbox{spec: s.spec}
 	if j.Kind.Tools {
-		toolbox.Session = s.target.Tools.Session()
-		call.Tools = &toolbox
+		box.Session, call.Tools = s.target.Tools.Session(), box
 	}
 	answer, err := s.Runtime.Answer(ctx, call)
 	if j.Kind.Tools {
-		answer.Reads = append(answer.Reads, toolbox.Reads()...)
+		answer.Reads = append(answer.Reads, box.Reads()...)
 	}
-	entry := replay.Entry{Runtime: s.model(j.Kind.Phase).Runtime, BytesIn: size(call) + int(toolbox.bytes.Load())}
+	entry := replay.Entry{Runtime: s.model(j.Kind.Phase).Runtime, BytesIn: size(call) + int(box.bytes.Load())}
 	return j.conclude(call, entry, answer, err)
 }
 
@@ -118,16 +116,4 @@ func (j job) partial(call task.Call, entry replay.Entry, records record.Records)
 		meta.Tree, meta.Reads = call.Tree, tools.Merge(call.Input.Reads, entry.Reads)
 	}
 	return record.Partial{Metadata: meta, Records: records}
-}
-
-// meteredTools counts what the tools give a model.
-type meteredTools struct {
-	*tools.Session
-	bytes atomic.Int64
-}
-
-func (m *meteredTools) Call(name string, arguments json.RawMessage) (string, error) {
-	result, err := m.Session.Call(name, arguments)
-	m.bytes.Add(int64(len(result)))
-	return result, err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"speca/internal/brief"
 	"speca/internal/record"
 	"speca/internal/runtime/agent"
 	"speca/internal/runtime/replay"
@@ -147,6 +148,20 @@ func (w Workspace) Query(ctx context.Context, leaseID string, query record.Query
 	session := t.Tools.Session()
 	text, err := session.Do(query)
 	return text, errors.Join(err, w.leases().Note(lease, agent.Lookup{Reads: session.Reads(), Bytes: len(text)}))
+}
+
+// Lookup finds something in the specification for a leased task.
+func (w Workspace) Lookup(leaseID, query string) (string, error) {
+	lease, err := w.leases().Get(leaseID)
+	if err != nil {
+		return "", err
+	}
+	spec, err := readSpecification(w.TargetDir(lease.Target))
+	if err != nil {
+		return "", err
+	}
+	text := brief.NewSpec(&spec).Lookup(query)
+	return text, w.leases().Note(lease, agent.Lookup{Bytes: len(text)})
 }
 
 // resume locks the directory and plans anew, with the settings of the last run.

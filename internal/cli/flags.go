@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"cmp"
+	"encoding"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/spf13/pflag"
+
+	"speca/internal/pipeline"
+	"speca/internal/record"
+	"speca/internal/runtime/agent"
+)
+
+// runFlags are the flags of the commands that plan an audit: audit, run, demo and estimate.
+type runFlags struct {
+	runtimeFlags
+	set *pflag.FlagSet
+
+	phases, specs, specURLs, sections, keywords []string
+	target                                      record.Phase
+	specScope, properties, since, replayFrom    string
+	minSeverity, failOn                         record.Severity
+	effort                                      pipeline.Effort
+	shard                                       pipeline.Shard
+	workers                                     int
+	force, allowIncomplete                      bool
+}
+
+func (f *runFlags) register(set *pflag.FlagSet) {
+	f.set = set
+	set.SortFlags = false
+	set.StringArrayVar(&f.specs, "spec", nil, "specification `source`: a file, directory, URL or name such as rfc6455 (repeatable)")
+	set.StringSliceVar(&f.specURLs, "spec-urls", nil, "specification `sources`, separated by commas (default $SPEC_URLS)")
+	set.StringArrayVar(&f.sections, "section", nil, "audit only this `section`: a number or a heading (repeatable)")
+	set.StringSliceVar(&f.keywords, "keywords", nil, "`words` that rank linked documents")
+	set.StringVar(&f.specScope, "01a-scope", "", "which linked documents to audit: primary, primary+1hop, all or a `number`")
+	set.StringVar(&f.properties, "properties", "", "add your own properties from a YAML or JSON `file`")
+	set.Func("target", "run this `phase` and those that it needs (default 04)", parsing(&f.target))
+	set.StringSliceVar(&f.phases, "phase", nil, "run only these `phases`: 01a 01b 01e 02c 03 04")
+	set.Func("effort", "`level`: quick (no surveys), standard or thorough (default standard)", parsing(&f.effort))
+	set.Func("min-severity", "leave out properties below this `severity` (default low)", parsing(&f.minSeverity))
+	set.StringVar(&f.since, "since", "", "audit only what has changed since this git `ref`")
+	set.Func("shard", "do share `I/N` of phases 03 and 04, with that share of the budget", func(text string) (err error) {
+		f.shard, err = pipeline.ParseShard(text)
+		return err
+	})
+	set.BoolVar(&f.force, "force", false, "redo the phases, even where answers are stored")
+	set.Func("fail-on", "exit 3 if there is a finding of this `severity` or worse", parsing(&f.failOn))
+	set.BoolVar(&f.allowIncomplete, "allow-incomplete", false, "exit 0 even if tasks are left open")
+	f.runtimeFlags.register(set)
+	set.StringVar(&f.replayFrom, "replay-from", "", "with --runtime replay: the output `directory` of the earlier run")
+	f.workers = runtime.GOMAXPROCS(0)
+	set.Func("workers", "`number` of threads for local work (default one for each processor)", atLeast(1, &f.workers))
+}
+
+func parsing(value encoding.TextUnmarshaler) func(string) error {
+	return func(text string) error { return value.UnmarshalText([]byte(text)) }
+}
+
+// takePhases moves from args to --phase the ids that were written after it with spaces.
+func (f *runFlags) takePhases(args []string) []string {
+	return slices.DeleteFunc(args, func(arg string) bool {
+		isPhase := len(f.phases) > 0 && slices.Contains(record.Phases, record.Phase(strings.ToLower(arg)))
+		if isPhase {
+			f.phases = append(f.phases, arg)
+		}
+		return isPhase
+	})
+}
+
+// options applies the flags that were given over settings.
+func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, getenv func(string) string) (pipeline.Options, error) {
+	var err error
+	if settings.Phases, err = f.chosenPhases(); err != nil {
+		return pipeline.Options{}, exitError{exitUsage, err}
+	}
+	if f.set.Changed("section") {
+		settings.Sections = slices.DeleteFunc(f.sections, func(s string) bool { return s == "" })
+	}
+	if f.set.Changed("properties") {
+		settings.Properties = absolute(f.properties)
+	}
+	if f.set.Changed("since") {
+		settings.Since = f.since
+	}
+	for _, keywords := range [][]string{splitList(getenv("KEYWORDS")), f.keywords} {
+		if len(keywords) > 0 {
+			settings.Keywords = keywords
+		}
+	}
+	settings.SpecScope = cmp.Or(f.specScope, getenv("SPECA_01A_SCOPE"), settings.SpecScope)
+	settings.MinSeverity = cmp.Or(f.minSeverity, settings.MinSeverity)
+	settings.Effort = cmp.Or(f.effort, settings.Effort)
+	settings.Shard = f.shard
+	// Outside agents carry out a --force over many commands; any other run ends it.
+	if f.name != agent.Name {
+		settings.RedoBefore = time.Time{}
+	}
+	w.Workers = f.workers
+	return pipeline.Options{
+		Workspace: w, Settings: settings, Force: f.force, MaxConcurrent: f.maxConcurrent,
+		Specs:         sources(append(f.specs, splitList(strings.Join(f.specURLs, ","))...)),
+		FallbackSpecs: sources(splitList(getenv("SPEC_URLS"))),
+	}, nil
+}
+
+func (f *runFlags) chosenPhases() ([]record.Phase, error) {
+	if len(f.phases) == 0 {
+		return record.Phases[:slices.Index(record.Phases, cmp.Or(f.target, record.Review))+1], nil
+	}
+	if f.target != "" {
+		return nil, errors.New("give --target or --phase, not both")
+	}
+	var phases []record.Phase
+	for _, id := range splitList(strings.Join(f.phases, ",")) {
+		var phase record.Phase
+		if err := phase.UnmarshalText([]byte(id)); err != nil {
+			return nil, errors.New("--phase: " + err.Error())
+		}
+		phases = append(phases, phase)
+	}
+	if len(phases) == 0 {
+		return nil, errors.New("--phase names no phase")
+	}
+	slices.Sort(phases)
+	return slices.Compact(phases), nil
+}
+
+func splitList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+// sources makes local paths hold from any working directory.
+func sources(written []string) []string {
+	var result []string
+	for _, source := range written {
+		result = append(result, absolute(source))
+	}
+	return result
+}
+
+// absolute resolves the path of a file that exists, and leaves anything else as it is.
+func absolute(path string) string {
+	if _, err := os.Stat(path); err == nil {
+		if resolved, err := filepath.Abs(path); err == nil {
+			return resolved
+		}
+	}
+	return path
+}
