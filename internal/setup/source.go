@@ -101,6 +101,9 @@ func parseList(text string) (scope record.Scope, isList bool, err error) {
 		case strings.ContainsAny(entry, "<>:") || strings.ContainsAny(entry, " \t") && target.Language(entry) == "" && !strings.HasSuffix(entry, "/"):
 			return record.Scope{}, false, nil
 		default:
+			if !strings.Contains(entry, "*") {
+				entry = "./" + entry
+			}
 			if fault := target.AddPath(&scope, entry, true); fault != nil {
 				err = errors.Join(err, fmt.Errorf("line %d: %w", i+1, fault))
 			}

@@ -33,7 +33,7 @@ func InScope(scope record.Scope, file string) bool {
 func matching(paths, prose []string, file string) (entries []string) {
 	for _, pattern := range paths {
 		if Matches(pattern, file) {
-			entries = append(entries, strings.TrimSuffix(pattern, "/"))
+			entries = append(entries, path.Clean(pattern))
 		}
 	}
 	for _, text := range prose {
@@ -51,7 +51,7 @@ func Matches(pattern, file string) bool {
 	if !anchored && (pattern == path.Base(file) || isGlob(pattern) && doublestar.MatchUnvalidated(pattern, path.Base(file))) {
 		return true
 	}
-	pattern = strings.TrimSuffix(pattern, "/")
+	pattern = strings.TrimPrefix(strings.TrimSuffix(pattern, "/"), "./")
 	return pattern == "." || within(file, pattern) ||
 		isGlob(pattern) && (doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**/*", file))
 }
@@ -77,7 +77,7 @@ func (t *Tree) CheckScope(scope record.Scope) error {
 
 // Hint says, in brackets after a space, why a path is not listed or what may have been meant. It can be empty.
 func (t *Tree) Hint(missing string) string {
-	missing = strings.TrimSuffix(missing, "/")
+	missing = path.Clean(missing)
 	if omitted, ok := t.omission(missing); ok {
 		return fmt.Sprintf(" (left out: %s)", omitted.Reason)
 	} else if omitted, ok := t.omission(missing + "/"); ok {
@@ -117,7 +117,11 @@ func addEntry(scope *record.Scope, entry string, in bool) error {
 
 // AddPath adds a path or glob to what is in or out of scope.
 func AddPath(scope *record.Scope, entry string, in bool) error {
-	switch pattern := cleanPattern(entry); {
+	pattern := cleanPattern(entry)
+	if strings.ContainsAny(entry, `/\`) && !strings.Contains(pattern, "/") && (Language(pattern) != "" || isGlob(pattern)) {
+		pattern = "./" + pattern // the file at the root, not all of that name
+	}
+	switch {
 	case !doublestar.ValidatePattern(pattern):
 		return fmt.Errorf("%q is not a valid glob: close each [ and {", entry)
 	case in:

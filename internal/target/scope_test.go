@@ -37,12 +37,12 @@ func TestPathsAreToldFromProse(t *testing.T) {
 
 func TestInScope(t *testing.T) {
 	scope := parse(t, `{
-		"in_scope": ["src/", "contracts", "Vault.sol", "lib/*/core", "src/gen/keep.go", "src/gen/hand/", "app/[id].ts", "Networking"],
+		"in_scope": ["src/", "contracts", "Vault.sol", "lib/*/core", "src/gen/keep.go", "src/gen/hand/", "app/[id].ts", "./main.go", "Networking"],
 		"out_of_scope": ["src/gen/", "*.t.sol", "Logging / debugging"]}`)
 	for file, want := range map[string]bool{
 		"src/a/b.go": true, "src2/a.go": false, "contracts/A.sol": true, "deep/Vault.sol": true, "deep/MyVault.sol": false,
 		"lib/x/core/a/b.c": true, "lib/x/other.c": false, "src/gen/a.go": false, "src/gen/keep.go": true, "src/gen/hand/a.go": true,
-		"src/a.t.sol": false, "app/[id].ts": true,
+		"src/a.t.sol": false, "app/[id].ts": true, "main.go": true, "cmd/main.go": false,
 	} {
 		equal(t, file, InScope(scope, file), want)
 	}
