@@ -65,7 +65,7 @@ func (m fakeModel) serve(ctx context.Context, a *app) error {
 func (m fakeModel) respond(request fake.Request) (reply fake.Reply) {
 	search := slices.IndexFunc(request.Tools, func(name string) bool { return strings.HasSuffix(name, "search") })
 	if search >= 0 && request.Turn < m.toolTurns {
-		reply.Calls = []fake.Call{{Name: request.Tools[search], Arguments: `{"pattern":"return"}`}}
+		reply.Calls = []fake.Call{{Name: request.Tools[search], Arguments: `{"pattern":"return","path":"","regex":false}`}}
 	} else {
 		reply = fake.Respond(request)
 	}

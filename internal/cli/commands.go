@@ -18,6 +18,8 @@ func (a *app) commands() []*cobra.Command {
 		a.browseCommand(),
 		a.askCommand(),
 		a.mcpCommand(),
+		a.authCommand(),
+		a.doctorCommand(),
 		a.versionCommand(),
 	}
 }

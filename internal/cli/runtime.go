@@ -148,8 +148,7 @@ func (a *app) liveRuntime(ctx context.Context, f *runtimeFlags) (task.Runtime, e
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprint(a.stderr, plain.Text(fmt.Sprintf("Model calls send the specification and code to %s (%s), with %s.\nModel: %s.\n",
-		plan.Name, plan.Destination(), plan.Credential, plan.Models())))
+	fmt.Fprint(a.stderr, plain.Text(fmt.Sprintf("Model calls send the specification and code to %s.\nModel: %s.\n", plan.Access, plan.Models())))
 	return plan.Open(ctx), nil
 }
 

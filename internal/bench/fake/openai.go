@@ -98,7 +98,11 @@ func (chat) parse(body []byte) (Request, error) {
 		r.offer(tool.Function.Name, tool.Function.Description, tool.Function.Parameters, true)
 	}
 	for _, message := range in.Messages {
-		r.add(message.Role, message.Content+string(message.ToolCalls), true)
+		text := message.Content + string(message.ToolCalls)
+		for ; message.Role == "user" && len(text) > minCached; text = text[minCached:] { // these servers cache any prefix
+			r.add("user", text[:minCached], true)
+		}
+		r.add(message.Role, text, true)
 	}
 	return r, nil
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 )
@@ -30,6 +31,7 @@ type Request struct {
 	MaxOutput int
 	Body      []byte
 
+	input         []string
 	segments      []segment
 	paysForWrites bool // to the cache
 }
@@ -135,7 +137,7 @@ func (s *Server) serve(p protocol, w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, http.StatusBadRequest, p.failure("invalid_request_error", err.Error()))
 		return
 	}
-	request.Key, request.Body = key(r.Header), body.Bytes()
+	request.Input, request.Key, request.Body = strings.Join(request.input, ""), key(r.Header), body.Bytes()
 	reply := s.respond(request)
 	if reply.Fault != "" {
 		s.count(func(stats *Stats) { stats.Faults++ })

@@ -82,7 +82,7 @@ func (r *Request) add(role, text string, breakpoint bool) {
 	case role == "tool":
 		r.Results = append(r.Results, text)
 	case role == "user" && r.Turn == 0:
-		r.Input += text
+		r.input = append(r.input, text)
 	case role == "user":
 		r.Note += text
 	}

@@ -78,6 +78,23 @@ func (p Provider) command(ctx context.Context, dir string, turn *loop.Turn, serv
 	return command, nil
 }
 
+// CheckLogin asks the program whether it has a credential. It calls no model.
+func (p Provider) CheckLogin(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	empty, err := os.MkdirTemp("", "speca-claude-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(empty)
+	command := exec.CommandContext(ctx, p.Program, "auth", "status")
+	command.Dir, command.Env = empty, p.Env
+	if err := command.Run(); err != nil {
+		return fmt.Errorf("%s is not logged in (%w); run `claude auth login`", p.Program, err)
+	}
+	return nil
+}
+
 // prompt is the whole conversation, since the program keeps none between runs.
 func prompt(turn *loop.Turn) string {
 	text := turn.Input.Shared + turn.Input.Data

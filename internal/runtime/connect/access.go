@@ -2,6 +2,7 @@ package connect
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -9,6 +10,8 @@ import (
 	"net/url"
 	"os/exec"
 	"strings"
+
+	"speca/internal/runtime/claudecli"
 )
 
 // ErrNoModel means that no runtime was named and no credential selects one.
@@ -35,6 +38,19 @@ func (a Access) Destination() string {
 		return address.Redacted()
 	}
 	return a.Address
+}
+
+// CheckLogin asks a service that is a program whether it is logged in.
+func (a Access) CheckLogin(ctx context.Context) error {
+	if a.Program == "" {
+		return nil
+	}
+	return claudecli.Provider{Program: a.Address}.CheckLogin(ctx)
+}
+
+// String says where calls go, and with which credential.
+func (a Access) String() string {
+	return fmt.Sprintf("%s (%s), with %s", a.Name, a.Destination(), a.Credential)
 }
 
 // Choose finds how to reach the named runtime. With no name, only the saved

@@ -55,12 +55,12 @@ func (e Env) Plan(options Options) (*Plan, error) {
 	if chosen == "" && access.Model == "" {
 		return nil, fmt.Errorf("%s has no default model; name one with --model or %s_MODEL", access.Name, access.Prefix)
 	}
-	p.model.Name = cmp.Or(chosen, access.Model)
+	p.model.Name = access.fullName(cmp.Or(chosen, access.Model))
 	if p.model, err = p.priced(table, p.model.Name); err != nil {
 		return nil, err
 	}
 	for _, phase := range record.Phases {
-		name := options.Phases[phase]
+		name := access.fullName(options.Phases[phase])
 		if name == "" && chosen == "" && phase == record.Resolve {
 			name = access.Cheap
 		}
@@ -110,7 +110,7 @@ func (p *Plan) Open(ctx context.Context) *loop.Runtime {
 	config := loop.Config{
 		Name: p.Name, Budget: p.options.Budget, MaxConcurrent: p.options.MaxConcurrent,
 		Phases: map[record.Phase]loop.Model{}, Key: p.key, RunsTools: p.Program != "",
-		Remedy: fmt.Sprintf("speca used %s at %s with %s. Check these and the model's name; `speca doctor` shows them.", p.Name, p.Destination(), p.Credential),
+		Remedy: fmt.Sprintf("speca used %s. Check these and the model's name; `speca doctor --ping` tries them.", p.Access),
 	}
 	if config.RunsTools {
 		config.Provider = claudecli.Provider{Program: p.Address}

@@ -36,8 +36,8 @@ func Services() []Service {
 		{Name: "claude", About: "Claude Code, with its own login", Prefix: "ANTHROPIC", Program: "claude",
 			Model: "claude-sonnet-5-6", Cheap: "claude-haiku-5-5"},
 		{Name: "openai", Alias: "codex", About: "OpenAI's Responses API", Prefix: "OPENAI", URL: "https://api.openai.com/v1",
-			Model:    "gpt-6.2-sol",
-			provider: func(e wire.Endpoint) loop.Provider { return openai.Responses{Endpoint: e} }},
+			Model: "gpt-6.2-sol", Cheap: "gpt-6-luna",
+			provider: func(e wire.Endpoint) loop.Provider { return &openai.Responses{Endpoint: e} }},
 		{Name: "gemini", About: "Google's Gemini API", Prefix: "GEMINI", URL: "https://generativelanguage.googleapis.com/v1beta/openai",
 			provider: chat},
 		{Name: "api", About: "Chat Completions: OpenRouter, vLLM, llama.cpp", Prefix: "API_RUNNER", URL: "https://openrouter.ai/api/v1",
@@ -45,6 +45,15 @@ func Services() []Service {
 		{Name: "ollama", About: "an Ollama server", Prefix: "OLLAMA", URL: "http://127.0.0.1:11434",
 			provider: func(e wire.Endpoint) loop.Provider { return ollama.Provider{Endpoint: e} }},
 	}
+}
+
+// fullName spells out the short names of Anthropic's models.
+func (s Service) fullName(model string) string {
+	full, short := map[string]string{"opus": "claude-opus-5-6", "sonnet": "claude-sonnet-5-6", "haiku": "claude-haiku-5-5"}[strings.ToLower(model)]
+	if short && s.Prefix == "ANTHROPIC" {
+		return full
+	}
+	return model
 }
 
 // Find looks up a service by its name or alias, in any case.

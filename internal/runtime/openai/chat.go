@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 	"sync/atomic"
 
@@ -54,8 +53,7 @@ func (p *Chat) Turn(ctx context.Context, turn *loop.Turn) (loop.Reply, error) {
 		request.ResponseFormat = &chatFormat{"json_schema", format{Name: "answer", Schema: turn.Kind.Schema(), Strict: true}}
 	}
 	body, err := p.Open(ctx, "/chat/completions", request)
-	if fault, ok := errors.AsType[*loop.Fault](err); ok && fault.Cause == loop.Rejected && request.ResponseFormat != nil &&
-		(strings.Contains(fault.Message, "response_format") || strings.Contains(fault.Message, "json_schema")) {
+	if request.ResponseFormat != nil && wire.Rejects(err, "response_format", "json_schema") {
 		p.schemaless.Store(true)
 		return p.Turn(ctx, turn)
 	}

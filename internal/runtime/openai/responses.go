@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"sync"
 
 	"speca/internal/record"
 	"speca/internal/runtime/loop"
@@ -12,7 +13,10 @@ import (
 )
 
 // Responses implements loop.Provider over the Responses API. It asks the provider to store nothing.
-type Responses struct{ wire.Endpoint }
+type Responses struct {
+	wire.Endpoint
+	older sync.Map // names of models that reject cache breakpoints and encrypted reasoning
+}
 
 type responsesRequest struct {
 	Model           string   `json:"model"`
@@ -22,7 +26,7 @@ type responsesRequest struct {
 	ToolChoice      string   `json:"tool_choice,omitempty"`
 	MaxOutputTokens int      `json:"max_output_tokens"`
 	PromptCacheKey  string   `json:"prompt_cache_key"`
-	Include         []string `json:"include"`
+	Include         []string `json:"include,omitempty"`
 	Store           bool     `json:"store"`
 	Stream          bool     `json:"stream"`
 	Text            struct {
@@ -43,6 +47,19 @@ type format struct {
 	Name   string          `json:"name"`
 	Schema json.RawMessage `json:"schema"`
 	Strict bool            `json:"strict"`
+}
+
+type userItem struct {
+	Role    string      `json:"role"`
+	Content []inputText `json:"content"`
+}
+
+type inputText struct {
+	Type       string `json:"type"`
+	Text       string `json:"text"`
+	Breakpoint struct {
+		Mode string `json:"mode"`
+	} `json:"prompt_cache_breakpoint,omitzero"`
 }
 
 type callOutput struct {
@@ -73,8 +90,13 @@ func (d cacheDetails) usage(input, output int) record.Usage {
 }
 
 // Turn implements loop.Provider.
-func (p Responses) Turn(ctx context.Context, turn *loop.Turn) (loop.Reply, error) {
-	body, err := p.Open(ctx, "/responses", newResponsesRequest(turn))
+func (p *Responses) Turn(ctx context.Context, turn *loop.Turn) (loop.Reply, error) {
+	_, older := p.older.Load(turn.Model.Name)
+	body, err := p.Open(ctx, "/responses", newResponsesRequest(turn, older))
+	if !older && wire.Rejects(err, "prompt_cache_breakpoint", "encrypted content") {
+		p.older.Store(turn.Model.Name, true)
+		return p.Turn(ctx, turn)
+	}
 	if err != nil {
 		return loop.Reply{}, err
 	}
@@ -102,11 +124,14 @@ func (p Responses) Turn(ctx context.Context, turn *loop.Turn) (loop.Reply, error
 	return loop.Reply{}, io.ErrUnexpectedEOF
 }
 
-func newResponsesRequest(turn *loop.Turn) responsesRequest {
+// newResponsesRequest marks the end of the shared data for the cache. The provider itself marks the end of the request.
+func newResponsesRequest(turn *loop.Turn, older bool) responsesRequest {
 	r := responsesRequest{
 		Model: turn.Model.Name, Instructions: turn.Kind.Prompt, MaxOutputTokens: turn.MaxOutput, Stream: true,
 		PromptCacheKey: turn.Kind.Key(turn.Input.Shared),
-		Include:        []string{"reasoning.encrypted_content"},
+	}
+	if !older {
+		r.Include = []string{"reasoning.encrypted_content"}
 	}
 	r.Text.Format = format{"json_schema", "answer", turn.Kind.Schema(), true}
 	for _, t := range turn.Tools {
@@ -115,13 +140,17 @@ func newResponsesRequest(turn *loop.Turn) responsesRequest {
 	if len(turn.Tools) > 0 && turn.AnswerOnly {
 		r.ToolChoice = "none"
 	}
-	say := func(text string) {
+	say := func(text string, cached bool) {
+		content := inputText{Type: "input_text", Text: text}
+		if cached {
+			content.Breakpoint.Mode = "explicit"
+		}
 		if text != "" {
-			r.Input = append(r.Input, message{Role: "user", Content: text})
+			r.Input = append(r.Input, userItem{"user", []inputText{content}})
 		}
 	}
-	say(turn.Input.Shared)
-	say(turn.Input.Data)
+	say(turn.Input.Shared, !older)
+	say(turn.Input.Data, false)
 	for _, exchange := range turn.History {
 		for _, item := range exchange.Reply.Native {
 			r.Input = append(r.Input, item)
@@ -129,7 +158,7 @@ func newResponsesRequest(turn *loop.Turn) responsesRequest {
 		for _, result := range exchange.Results {
 			r.Input = append(r.Input, callOutput{"function_call_output", result.Call.ID, result.Text})
 		}
-		say(exchange.Note)
+		say(exchange.Note, false)
 	}
 	return r
 }

@@ -19,10 +19,10 @@ import (
 // Servers share no error codes, so these are the codes and phrases, in lower case, that each uses.
 var (
 	overflowSigns = []string{"prompt is too long", "context_length_exceeded", "exceed_context_size", "context length", "context window",
-		"context limit", "context size", "exceeds the maximum number of tokens", "request_too_large"}
+		"context limit", "context size", "exceeds the maximum number of tokens", "request_too_large", "request too large"}
 	noMoneySigns = []string{"spend_limit_reached", "spend limit", "api usage limits", "credit balance", "insufficient_quota"}
 	badKeySigns  = []string{"api key not valid", "api_key_invalid", "pass a valid api key", "invalid_api_key", "model_not_found", "not a valid model"}
-	policySigns  = []string{"cyber_policy", "content_policy", "content_filter", "invalid_prompt", "requires moderation"}
+	policySigns  = []string{"cyber_policy", "bio_policy", "misalignment_policy", "content_policy", "content_filter", "invalid_prompt", "requires moderation"}
 	noToolsSigns = []string{"does not support tools", "support tool use", "tools param requires", "tool choice requires", "function calling is not enabled"}
 )
 
@@ -59,6 +59,16 @@ func StreamFault(body []byte) *loop.Fault {
 	return loop.Faultf(cause, "%s", message(body))
 }
 
+// Rejects reports whether err is a server's rejection of a request for having one of these fields.
+func Rejects(err error, fields ...string) bool {
+	fault, ok := errors.AsType[*loop.Fault](err)
+	return ok && fault.Cause == loop.Rejected && mentions(strings.ToLower(fault.Message), fields)
+}
+
+func mentions(text string, signs []string) bool {
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+}
+
 // TransportFault says what it means that a request got no response.
 func TransportFault(err error) *loop.Fault {
 	op, failed := errors.AsType[*net.OpError](err)
@@ -80,17 +90,14 @@ func Declined(category, explanation string) *loop.Fault {
 
 func namedCause(body []byte) (loop.Cause, bool) {
 	text := strings.ToLower(string(body))
-	has := func(signs []string) bool {
-		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
-	}
 	switch {
-	case has(noMoneySigns), has(badKeySigns):
+	case mentions(text, noMoneySigns), mentions(text, badKeySigns):
 		return loop.Fatal, true
-	case has(overflowSigns):
+	case mentions(text, overflowSigns):
 		return loop.Overflow, true
-	case has(noToolsSigns):
+	case mentions(text, noToolsSigns):
 		return loop.NoTools, true
-	case has(policySigns):
+	case mentions(text, policySigns):
 		return loop.Declined, true
 	}
 	return 0, false

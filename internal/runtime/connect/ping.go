@@ -1,0 +1,25 @@
+package connect
+
+import (
+	"context"
+	"encoding/json"
+
+	"speca/internal/record"
+	"speca/internal/task"
+)
+
+type pong struct {
+	Ready bool `json:"ready"`
+}
+
+// Ping asks the model of phase 03 a trivial question, which holds nothing of the user's.
+func Ping(ctx context.Context, runtime task.Runtime) (task.Answer, error) {
+	kind := &task.Kind{
+		Name: "ping", Phase: record.Audit, Schema: task.SchemaOf[pong](), TokensPerItem: 10,
+		Prompt: "# Task: ping\n\nThis is a test of the connection.",
+	}
+	return runtime.Answer(ctx, task.Call{
+		Kind: kind, Input: task.Input{Data: "Say whether you are ready."},
+		Check: func(answer json.RawMessage) error { return json.Unmarshal(answer, new(pong)) },
+	})
+}
