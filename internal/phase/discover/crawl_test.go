@@ -80,8 +80,8 @@ func TestCrawl(t *testing.T) {
 		t.Errorf("not named: %v", causes)
 	}
 
-	server.Config.Handler = http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("the second run asked for %s", r.URL) })
+	server.Close()
 	if !reflect.DeepEqual(run(t, options, nil), spec) {
-		t.Error("the run from snapshots differs")
+		t.Error("the run from snapshots, with the site gone, differs")
 	}
 }

@@ -1,11 +1,11 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"path"
 	"strings"
@@ -66,18 +66,20 @@ func (l *Library) openTree(ctx context.Context, t tree) ([]*Document, error) {
 	return documents, nil
 }
 
+// listTree tries ever longer refs. It goes on after any failure, since without
+// a network only the right one, which has a snapshot, can answer.
 func (l *Library) listTree(ctx context.Context, t tree) ([]*url.URL, error) {
-	for length := 1; ; length++ {
+	var failure error
+	for length := 1; length <= len(t.place); length++ {
 		ref, directory := path.Join(t.place[:length]...), path.Join(t.place[length:]...)
 		address := &url.URL{Scheme: "https", Host: "api.github.com", Path: "/repos/" + t.repository + "/git/trees/" + ref, RawQuery: "recursive=1"}
 		page, err := l.Web.Seed(ctx, address)
-		if errors.Is(err, fetch.StatusError(http.StatusNotFound)) && length < len(t.place) {
-			continue
-		} else if err != nil {
-			return nil, fmt.Errorf("listing it: %w", err)
+		if err == nil {
+			return documentsIn(page.Body, t.repository+"/"+ref, directory)
 		}
-		return documentsIn(page.Body, t.repository+"/"+ref, directory)
+		failure = cmp.Or(failure, err)
 	}
+	return nil, fmt.Errorf("listing it: %w", failure)
 }
 
 // documentsIn picks the documents under a directory from the answer of GitHub's "get a tree".
