@@ -88,16 +88,16 @@ func (r *reader) count(f *indexedFile) {
 	for i := range f.symbols {
 		id := ID(i)
 		for ; len(parts) > 0 && parts[0].symbol == id; parts = parts[1:] {
-			f.symbols[id].length += r.countPart(parts[0], f.symbols[id].nameAt)
+			r.countPart(parts[0], &f.symbols[id])
 		}
 		f.uses.ends = append(f.uses.ends, uint32(len(r.uses)))
 	}
 	f.entries, f.uses.items = slices.Clone(r.entries), slices.Clone(r.uses)
 }
 
-func (r *reader) countPart(p part, nameAt uint32) (length uint32) {
+func (r *reader) countPart(p part, in *symbol) {
 	raise := func(count *uint8) {
-		length++
+		in.length++
 		if *count < math.MaxUint8 {
 			*count++
 		}
@@ -117,7 +117,7 @@ func (r *reader) countPart(p part, nameAt uint32) (length uint32) {
 		case token.IsWord():
 			e := r.entry(r.file.Text(token.Span), p.symbol)
 			raise(&e.Code)
-			if token.Use&(syntax.Call|syntax.Write|syntax.Member) != 0 && token.Start != nameAt {
+			if token.Use&(syntax.Call|syntax.Write|syntax.Member) != 0 && token.Start != in.nameAt && in.kind != Type { // `name: T` declares
 				u := use{word: e.word, line: token.Line, how: token.Use}
 				if token.Use&syntax.Qualified != 0 {
 					u.qualifier = previous
@@ -128,7 +128,6 @@ func (r *reader) countPart(p part, nameAt uint32) (length uint32) {
 			previous = e.word
 		}
 	}
-	return length
 }
 
 // entry gives the counts of a word in the symbol that is being read.

@@ -77,9 +77,12 @@ func (o *outliner) breaksAt(i int) bool {
 
 // statement reads the forms that most languages share.
 func (o *outliner) statement(first, end int) {
-	for i := first; i < end && o.kind(i) != '=' && o.kind(i) != '{'; i = o.afterAngles(o.after(i)) {
-		if kind, ok := o.language.keywords[o.word(i)]; ok && o.kind(i-1) != '.' && o.introduced(kind, first, i, end) {
-			return
+	const maxTries = 4 // each may read the whole statement
+	for i, tries := first, 0; i < end && tries < maxTries && o.kind(i) != '=' && o.kind(i) != '{'; i = o.afterAngles(o.after(i)) {
+		if kind, ok := o.language.keywords[o.word(i)]; ok && o.kind(i-1) != '.' && (i == first || o.kind(i-1) != ':') {
+			if tries++; o.introduced(kind, first, i, end) {
+				return
+			}
 		}
 	}
 	if o.language.typeFirst {
@@ -90,7 +93,7 @@ func (o *outliner) statement(first, end int) {
 // introduced reads a definition whose keyword is at i.
 func (o *outliner) introduced(kind Kind, first, keyword, end int) bool {
 	name := o.afterAngles(keyword + 1)
-	if o.kind(name) == '*' || o.word(name) == "mut" {
+	if o.kind(name) == '*' || o.word(name) == "mut" || o.word(name) == "val" && o.kind(name+1) == word {
 		name++
 	}
 	if _, stacked := o.language.keywords[o.word(name)]; name >= end || o.kind(name) != word || stacked && o.kind(name+1) == word && o.word(keyword) != "enum" {
@@ -103,7 +106,7 @@ func (o *outliner) introduced(kind Kind, first, keyword, end int) bool {
 	case Type, namespace, extension:
 		return o.container(kind, first, keyword, body, end)
 	default:
-		if body == end && kind == Function && o.find('=', name, end) == end {
+		if expression := o.language.newlineEnds && o.find('=', name, end) < end; kind == Function && body == end && !expression {
 			kind = Prototype
 		}
 		o.add(kind, first, name, end)
@@ -134,6 +137,7 @@ func (o *outliner) container(kind Kind, first, keyword, body, end int) bool {
 		for o.kind(name+1) == word && !set(" is extends implements final permits where ").has(o.word(name+1)) {
 			name++
 		}
+		first = o.afterMacros(first, keyword)
 	}
 	o.add(kind, first, name, end)
 	switch {
@@ -149,7 +153,7 @@ func (o *outliner) container(kind Kind, first, keyword, body, end int) bool {
 // returnsType tells `struct s *f(void) {` from the definition of a type.
 func (o *outliner) returnsType(keyword, body int) bool {
 	open := o.find('(', keyword, body)
-	return open < body && open > keyword+2 && o.find(':', keyword, open) == open && o.language.preprocessed && o.word(keyword) != "record"
+	return open < body && open > o.afterAngles(keyword+2) && o.find(':', keyword, open) == open && o.language.preprocessed
 }
 
 // enumerators reads the members of an enumeration, and any methods after them.
@@ -168,89 +172,6 @@ func (o *outliner) enumerators(open int) {
 	o.block(end, o.pair(open))
 }
 
-// typed reads a function or variable that starts with its type.
-func (o *outliner) typed(first, end int) {
-	name, stop := -1, first
-	for ; stop < end && o.kind(stop) != '=' && o.kind(stop) != '{' && o.kind(stop) != fatArrow; stop = o.afterAngles(o.after(stop)) {
-		if o.word(stop) == "operator" {
-			name, stop = stop, min(o.find('(', stop+2, end), end-1)
-			continue
-		}
-		if o.kind(stop) == ':' && name >= 0 {
-			break
-		}
-		if o.kind(stop) == word && o.kind(o.afterAngles(stop+1)) == '(' && o.namesFunction(stop, name) {
-			name = stop
-		}
-	}
-	body := o.body(first, end)
-	switch {
-	case name >= 0 && o.kind(stop) != '=' && (body < end || o.kind(stop) == fatArrow):
-		o.add(Function, o.afterMacros(first, name), name, end)
-	case name > first || name == first && o.depth > 1 && !isUpper(o.word(name)):
-		o.add(Prototype, o.afterMacros(first, name), name, end)
-	case o.kind(stop) == '{' && o.kind(stop-1) != word:
-		o.inside(stop) // extern "C" {
-	case name < 0 && (o.kind(stop) != '{' || o.kind(end) == ';' && o.depth > 1):
-		o.typedVariable(first, min(stop, end), end)
-	}
-}
-
-// namesFunction reports whether the word before a parenthesis is a better name
-// for the function than the one so far: macros come before and after the real one.
-func (o *outliner) namesFunction(i, sofar int) bool {
-	const others set = " __attribute__ __declspec noexcept throw decltype alignas requires mapping static_assert void int "
-	name := o.word(i)
-	if controlWords.has(name) && name != "match" && name != "lock" || others.has(name) || o.kind(i-1) == '@' || o.kind(i+2) == '*' {
-		return false
-	}
-	return sofar < 0 || isUpper(o.word(sofar)) && (!isUpper(name) || o.startsLine(i)) || o.kind(i-1) != ')' && !isUpper(name) && o.kind(i-1) != arrow && name[0] != '_'
-}
-
-// afterMacros skips what precedes a definition without a semicolon: labels, and
-// macros that have their line to themselves.
-func (o *outliner) afterMacros(first, name int) int {
-	for i := first; i < name; i = o.after(i) {
-		next := o.after(i)
-		macroCall := o.kind(i) == '(' && isUpper(o.word(i-1)) && o.startsLine(next) && next < name
-		if o.kind(i) == ':' || o.kind(i) == directive || macroCall || o.tokens[next].Line > o.tokens[next-1].Line+1 && len(o.commentsBefore(next)) > 0 {
-			first = next
-		}
-	}
-	return first
-}
-
-func (o *outliner) typedVariable(first, stop, end int) {
-	name := o.declared(first, min(stop, o.find(';', first, end)))
-	const others set = " import package using pragma return friend extern struct class namespace "
-	if name <= first || o.kind(name-1) == '.' || others.has(o.word(first)) && (o.word(first) != "struct" || name == first+1) {
-		return
-	}
-	kind := Variable
-	if o.isConstant(first, name, end) {
-		kind = Constant
-	}
-	o.variable(kind, o.afterMacros(first, name), name, end)
-}
-
-// declared gives the first name in `T a[2], b` or `T (*a)(int)`, or first if there is none.
-func (f *File) declared(first, end int) int {
-	name := first
-	for i := first; i < end && f.kind(i) != ','; i = f.afterAngles(f.after(i)) {
-		switch {
-		case f.kind(i) == '(' && f.kind(i+1) == '*' && f.kind(i+2) == word && i+2 < end:
-			return i + 2
-		case f.kind(i) == word && f.kind(i-1) != '@':
-			name = i
-		}
-	}
-	return name
-}
-
-func (f *File) isConstant(first, name, end int) bool {
-	return f.has(f.language.constant, first, name) && f.find('=', name, end) < end
-}
-
 func (o *outliner) variable(kind Kind, first, name, end int) {
 	o.add(kind, first, name, end)
 	if equals := o.find('=', name, end); equals < end {
@@ -260,16 +181,4 @@ func (o *outliner) variable(kind Kind, first, name, end int) {
 
 func (o *outliner) add(kind Kind, first, name, end int) {
 	o.found = append(o.found, outline{kind: kind, first: first, name: name, end: max(end, name+1)})
-}
-
-// isUpper reports whether a name is written as macros and constants are.
-func isUpper(name string) bool {
-	letters := false
-	for i := range len(name) {
-		if name[i]-'a' < 26 {
-			return false
-		}
-		letters = letters || name[i]-'A' < 26
-	}
-	return letters
 }

@@ -128,12 +128,22 @@ func (f *File) describe(d *Definition, at outline, parent *Definition) {
 	}
 }
 
+// isExported reports whether a file exports a name apart from its definition.
+// It collects such names once.
+func (f *File) isExported(name string, collect func(*File, map[string]bool)) bool {
+	if f.exports == nil {
+		f.exports = map[string]bool{}
+		collect(f, f.exports)
+	}
+	return f.exports[name]
+}
+
 // bases reads the list after is, extends, implements, a colon or a parenthesis.
 func (f *File) bases(at outline) []string {
 	var bases []string
 	i := f.afterAngles(at.name + 1)
-	if f.word(i) == "final" {
-		i++
+	if f.word(i) == "final" || f.kind(i) == '(' && f.language.typeFirst { // or a primary constructor
+		i = f.after(i)
 	}
 	const introducers set = " is extends implements "
 	if f.kind(i) != ':' && f.kind(i) != '(' && !introducers.has(f.word(i)) {
@@ -143,7 +153,7 @@ func (f *File) bases(at outline) []string {
 		switch name, next := f.word(i), f.kind(i+1); {
 		case f.kind(i) == '{' || f.kind(i) == ';' || f.kind(i) == ')' || f.kind(i) == ':' || name == "where":
 			return bases
-		case name != "" && next != '.' && next != scope && next != '=' && !(introducers + "public private protected virtual ").has(name):
+		case name != "" && next != '.' && next != scope && next != '=' && f.kind(i-1) != '=' && !(introducers + "public private protected virtual ").has(name):
 			bases = append(bases, name)
 		}
 	}
@@ -161,7 +171,7 @@ func (f *File) countParameters(at outline) (count uint8) {
 // maxValue is the length above which a constant's expression is a table, and is not kept.
 const maxValue = 1024
 
-// expression gives the tokens [from, to) on one line, without comments.
+// expression gives the tokens [from, to) with single spaces and no comments.
 func (f *File) expression(from, to int) string {
 	for to > from && (f.kind(to-1) == ';' || f.kind(to-1) == ',') {
 		to--

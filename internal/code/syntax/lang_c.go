@@ -42,6 +42,8 @@ var cFamily = Language{
 	describe:    cDescribe,
 }
 
+const accessLabels set = " public protected private "
+
 // cRawString measures R"end(text)end".
 func cRawString(_ *File, text string) (byte, int) {
 	const maxDelimiter = 16
@@ -97,6 +99,8 @@ func cDeclaration(o *outliner, first, end int) bool {
 	body := o.body(first, end)
 	keyword := o.word(body - 1)
 	switch {
+	case o.kind(first+1) == ':' && accessLabels.has(o.word(first)):
+		o.block(first+2, end)
 	case o.word(first) == "typedef" && body < end:
 		name := end
 		for o.kind(name) == '*' {
@@ -172,7 +176,7 @@ func cDescribe(f *File, d *Definition, at outline, parent *Definition) {
 // else as the member before it was.
 func cAccess(f *File, class *Definition, member int) bool {
 	for i := member - 1; i > 0 && f.tokens[i].Start > class.read; i = f.before(i) {
-		if label := f.word(i - 1); f.kind(i) == ':' && set(" public protected private ").has(label) {
+		if label := f.word(i - 1); f.kind(i) == ':' && accessLabels.has(label) {
 			class.open = label == "public"
 			break
 		}

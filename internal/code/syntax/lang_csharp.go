@@ -15,10 +15,13 @@ var csharp = Language{
 	describe:     csharpDescribe,
 }
 
-// csharpString measures raw and verbatim strings.
+// csharpString measures raw, interpolated and verbatim strings.
 func csharpString(_ *File, text string) (byte, int) {
 	if quotes := len(text) - len(strings.TrimLeft(text, `"`)); quotes >= 3 {
 		return literal, through(text, quotes, text[:quotes])
+	}
+	if strings.HasPrefix(text, `$"`) && !strings.HasPrefix(text, `$"""`) {
+		return literal, 1 + interpolated(text[1:], "{")
 	}
 	if !strings.HasPrefix(text, `@"`) && !strings.HasPrefix(text, `@$"`) {
 		return none, 0

@@ -83,5 +83,5 @@ func goDescribe(f *File, d *Definition, at outline, _ *Definition) {
 		d.Owner = f.word(receiver)
 	}
 	importable := f.word(1) != "main" && !strings.Contains("/"+f.path, "/internal/")
-	d.Exported = importable && token.IsExported(d.Name) && (d.Owner == "" || token.IsExported(d.Owner))
+	d.Exported = importable && token.IsExported(d.Name)
 }

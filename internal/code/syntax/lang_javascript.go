@@ -50,7 +50,7 @@ var javascript = Language{
 func javascriptSpecial(f *File, text string) (byte, int) {
 	switch {
 	case text[0] == '`':
-		return literal, templateEnd(text)
+		return literal, interpolated(text, "${")
 	case text[0] == '/' && !strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "/*"):
 		switch last := len(f.tokens) - 1; f.kind(last) {
 		case number, literal, ')', ']', '}', '<', step:
@@ -63,24 +63,6 @@ func javascriptSpecial(f *File, text string) (byte, int) {
 		}
 	}
 	return none, 0
-}
-
-// templateEnd measures `text ${with `more`}`.
-func templateEnd(text string) int {
-	open := []byte{'`'}
-	for i := 1; i < len(text); i++ {
-		switch c, inText := text[i], open[len(open)-1] == '`'; {
-		case c == '\\':
-			i++
-		case inText && c == '`' || !inText && c == '}':
-			if open = open[:len(open)-1]; len(open) == 0 {
-				return i + 1
-			}
-		case c == '`' || c == '{' && (!inText || text[i-1] == '$'):
-			open = append(open, c)
-		}
-	}
-	return len(text)
 }
 
 // regexpEnd measures a regular expression, or gives 0 for a slash that starts none.
@@ -182,7 +164,7 @@ func javascriptWrapped(o *outliner, first, end int) {
 
 func javascriptDescribe(f *File, d *Definition, at outline, parent *Definition) {
 	has := func(words set) bool { return f.has(words, at.first, at.name+1) }
-	if d.Kind == Variable && at.value > 0 && (has(" const ") || has(" static ") && has(" readonly ")) {
+	if d.Kind == Variable && at.value > 0 && (has(" const ") || isUpper(d.Name) || has(" static ") && has(" readonly ")) {
 		d.Kind = Constant
 	}
 	if parent.Kind == Constant {
@@ -203,7 +185,7 @@ func javascriptDescribe(f *File, d *Definition, at outline, parent *Definition) 
 	case parent.Kind == Type || parent.Kind == Constant || parent.Kind == Variable:
 		d.Exported = d.Exported && !has(" private ") && f.kind(at.name-1) != '#'
 	default:
-		d.Exported = commonJS || has(" export ") || f.exportsByName(d.Name) || f.exportsByName(d.Owner)
+		d.Exported = commonJS || has(" export ") || f.isExported(d.Name, javascriptExports) || f.isExported(d.Owner, javascriptExports)
 	}
 }
 
@@ -219,25 +201,21 @@ func javascriptModuleName(f *File, at outline) string {
 	return name
 }
 
-// exportsByName reports whether a name stands in `export {a}`, `export default a`,
-// `module.exports = {a}` or `exports.b = a`.
-func (f *File) exportsByName(name string) bool {
-	if f.exports == nil {
-		f.exports = map[string]bool{}
-		for i := 0; i < len(f.tokens); i++ {
-			if keyword := f.word(i); keyword != "export" && keyword != "exports" {
-				continue
-			}
-			for i++; f.kind(i) == '.' || f.kind(i-1) == '.' || f.kind(i) == '=' || f.word(i) == "default"; {
-				i++
-			}
-			for end := f.after(i); i < end; i++ {
-				if f.kind(i) == word && f.kind(i+1) != '(' && f.kind(i+1) != ':' {
-					f.exports[f.word(i)] = true
-				}
-			}
-			i--
+// javascriptExports adds the names in `export {a}`, `export default a`,
+// `module.exports = {a}` and `exports.b = a`.
+func javascriptExports(f *File, names map[string]bool) {
+	for i := 0; i < len(f.tokens); i++ {
+		if keyword := f.word(i); keyword != "export" && keyword != "exports" {
+			continue
 		}
+		for i++; f.kind(i) == '.' || f.kind(i-1) == '.' || f.kind(i) == '=' || f.word(i) == "default"; {
+			i++
+		}
+		for end := f.after(i); i < end; i++ {
+			if f.kind(i) == word && f.kind(i+1) != '(' && f.kind(i+1) != ':' {
+				names[f.word(i)] = true
+			}
+		}
+		i--
 	}
-	return f.exports[name]
 }

@@ -3,9 +3,10 @@ package syntax
 import "strings"
 
 var nim = Language{
-	lineComment: "#",
-	special:     nimSpecial,
-	outline:     (*File).indentation,
+	lineComment:  "#",
+	special:      nimSpecial,
+	commandCalls: true,
+	outline:      (*File).indentation,
 	keywords: map[string]Kind{
 		"proc": Function, "func": Function, "method": Function, "iterator": Function, "converter": Function,
 		"template": Macro, "macro": Macro, "type": Type, "const": Constant, "let": Variable, "var": Variable,

@@ -98,6 +98,7 @@ func rustImplemented(f *File, impl, body int) int {
 }
 
 func rustDescribe(f *File, d *Definition, at outline, parent *Definition) {
+	d.Test = d.Test || strings.HasPrefix(f.source[f.tokens[0].Start:], "#![cfg(test)]")
 	macroExport := false
 	for i := f.beforeAttributes(at.first); i < at.first; i = f.after(i + 1) {
 		attribute := f.Text(Span{f.tokens[i+1].End, f.tokens[f.pair(i+1)].Start})
@@ -112,7 +113,7 @@ func rustDescribe(f *File, d *Definition, at outline, parent *Definition) {
 	case extension:
 		d.open = f.has(" for ", at.first, at.name)
 	case namespace:
-		d.Exported = d.Exported && public
+		d.Exported = d.Exported && (public || f.isExported(d.Name, rustReexports))
 	case Macro:
 		d.Exported = macroExport
 	default:
@@ -120,5 +121,16 @@ func rustDescribe(f *File, d *Definition, at outline, parent *Definition) {
 	}
 	if d.Kind == Constant && f.word(at.name-1) == "mut" {
 		d.Kind = Variable
+	}
+}
+
+// rustReexports adds the names in `pub use` statements.
+func rustReexports(f *File, names map[string]bool) {
+	for i := 0; i < len(f.tokens); i++ {
+		if f.word(i) == "pub" && f.word(i+1) == "use" {
+			for ; i < len(f.tokens) && f.kind(i) != ';'; i++ {
+				names[f.word(i)] = true
+			}
+		}
 	}
 }

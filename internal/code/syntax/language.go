@@ -14,6 +14,7 @@ type Language struct {
 	special       func(f *File, text string) (kind byte, length int)
 	preprocessed  bool // has C's directives
 	fieldLiterals bool // T{name: value} sets a field
+	commandCalls  bool // a call needs no parentheses
 	headerCalls   bool // the words after a function's parameters are modifiers that it calls
 
 	grammar *grammar // for tree-sitter

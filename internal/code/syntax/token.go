@@ -21,7 +21,7 @@ type File struct {
 	tokens   []Token
 	comments []Token
 	nesting  int             // of brackets, at the deepest
-	exports  map[string]bool // see exportsByName
+	exports  map[string]bool // see isExported
 }
 
 // Span is a run of bytes, without its end.
@@ -93,6 +93,8 @@ func firstFrom(tokens []Token, offset uint32) int {
 
 // Words gives the words of a comment or string. Numbers keep their inner dots.
 func Words(text string) iter.Seq[string] {
+	const maxProse = 64 << 10 // what is longer is data
+	text = text[:min(len(text), maxProse)]
 	return func(yield func(string) bool) {
 		for i := 0; i < len(text); i++ {
 			if text[i] == '\\' {

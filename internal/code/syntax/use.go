@@ -20,10 +20,19 @@ const (
 )
 
 func (f *File) markUses() {
+	open := []int{-1}
 	for i := range f.tokens {
 		switch f.tokens[i].kind {
 		case word:
-			f.markWord(i)
+			f.markWord(i, open[len(open)-1])
+		case '(', '[', '{':
+			if f.pair(i) > i {
+				open = append(open, i)
+			}
+		case ')', ']', '}':
+			if f.pair(i) == open[len(open)-1] {
+				open = open[:len(open)-1]
+			}
 		case '=', update:
 			f.markWritten(i - 1)
 		case step:
@@ -36,14 +45,15 @@ func (f *File) markUses() {
 	}
 }
 
-func (f *File) markWord(i int) {
+// markWord marks the word at i, which stands inside a bracket.
+func (f *File) markWord(i, bracket int) {
 	token := &f.tokens[i]
 	switch previous := f.kind(i - 1); {
 	case previous == scope:
 		token.Use |= Scoped
 	case f.selects(i - 1):
 		token.Use |= Member
-	case (previous == '{' || previous == ',') && f.kind(i+1) == ':' && f.language.fieldLiterals && f.inLiteral(i):
+	case (previous == '{' || previous == ',') && f.kind(i+1) == ':' && f.language.fieldLiterals && f.opensLiteral(bracket):
 		token.Use |= Write | Member
 		return
 	}
@@ -52,13 +62,13 @@ func (f *File) markWord(i int) {
 	}
 
 	switch name := f.word(i); {
+	case f.language.headerCalls && (name == "function" || name == "constructor"):
+		f.markHeaderCalls(i)
 	case f.isCalled(i) && (token.Use != 0 || !controlWords.has(name)):
 		token.Use |= Call
 		if token.Use&Member != 0 && mutators.has(name) {
 			f.markWritten(i - 2)
 		}
-	case f.language.headerCalls && name == "function":
-		f.markHeaderCalls(i)
 	case name == "delete" || name == "del" || name == "mut" && f.kind(i-1) == '&' && f.selects(i+2):
 		f.markWritten(f.pathEnd(i + 1))
 	}
@@ -69,21 +79,12 @@ func (f *File) selects(i int) bool {
 	return f.kind(i) == '.' && f.kind(i-1) != '.' || f.kind(i) == arrow && f.language.preprocessed
 }
 
-// inLiteral tells `T{name: value}` from a parameter or a field's declaration, by
-// the bracket around it. Far into a list, that is a literal.
-func (f *File) inLiteral(i int) bool {
-	for steps := 0; i >= 0 && steps < maxArguments; i, steps = f.before(i), steps+1 {
-		switch f.kind(i) {
-		case '(', '[', '<', '|':
-			return false
-		case '{':
-			return f.language.keywords[f.word(i-2)] != Type
-		}
-	}
-	return true
+// opensLiteral tells `T{name: value}` from a block or a list of parameters, by how it starts.
+func (f *File) opensLiteral(i int) bool {
+	return f.kind(i) == '{' && (f.kind(i+2) == ':' || f.kind(i+2) == ',' || f.kind(i+1) == '.')
 }
 
-// isCalled knows name(, name<T>(, name::<T>( and name!(.
+// isCalled knows name(, name<T>(, name::<T>(, name!( and a command's `name argument`.
 func (f *File) isCalled(i int) bool {
 	next := i + 1
 	switch f.kind(next) {
@@ -95,6 +96,8 @@ func (f *File) isCalled(i int) bool {
 	case '!':
 		next++
 		return f.tokens[i].End == f.tokens[i+1].Start && (f.kind(next) == '(' || f.kind(next) == '[' || f.kind(next) == '{')
+	case word, literal, number:
+		return f.language.commandCalls && !f.startsLine(next) && (f.startsLine(i) || f.kind(i-1) == '=' || f.word(i-1) == "await")
 	}
 	return f.kind(next) == '('
 }
