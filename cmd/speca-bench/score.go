@@ -56,8 +56,10 @@ func (a *app) score(ctx context.Context, f *scoreFlags, dirs []string) error {
 	var results []score.Result
 	for _, run := range scored {
 		held := score.For(run, bugs)
-		if len(f.ids) > 0 && len(scored) == 1 && len(held) < len(bugs) {
-			held = bugs
+		for _, bug := range bugs {
+			if len(f.ids) > 0 && len(scored) == 1 && !slices.ContainsFunc(held, func(b cases.Bug) bool { return b.ID == bug.ID }) {
+				held = append(held, bug)
+			}
 		}
 		if len(held) == 0 {
 			a.progress("no labelled bug has the commit or the name of %s", run.Name)

@@ -2,9 +2,13 @@ package main
 
 import (
 	"fmt"
+	"net/http/httptest"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"speca/internal/bench/fake"
 )
 
 func TestPublishedRQ1(t *testing.T) {
@@ -78,6 +82,29 @@ func TestRQ1OnBranches(t *testing.T) {
 	}
 	b.write(map[string]string{labels: strings.Replace(edited, "unknown,,,Fixed", "unknown,9,,tp", 1)})
 	b.run(1, "rq1 --csv truth.csv outputs --labels "+labels, `issue "9", which the ground truth lacks`)
+}
+
+func TestRQ1AsksAModelOnce(t *testing.T) {
+	b := newBench(t, oldRun("outputs"))
+	b.write(map[string]string{"truth.csv": contest})
+	var calls atomic.Int64
+	server := httptest.NewServer(fake.NewServer(func(request fake.Request) fake.Reply {
+		if calls.Add(1); !strings.Contains(request.System, "# Task: match") || !strings.Contains(request.Input, "format string") {
+			t.Errorf("asked %q", request.Input)
+		}
+		return fake.Reply{Text: `{"reason":"one resize","same_root_cause":true,"same_impact":true}`}
+	}))
+	defer server.Close()
+	b.env = map[string]string{"ANTHROPIC_BASE_URL": server.URL, "ANTHROPIC_API_KEY": "test"}
+
+	const command = "rq1 --csv truth.csv outputs"
+	b.run(1, command+" --use-llm --runtime anthropic --budget 0", "budget")
+	for _, flags := range []string{" --use-llm --runtime anthropic", " --use-llm --runtime anthropic", ""} {
+		b.run(0, command+flags, "Strict precision 2/3", "model: one resize")
+	}
+	if calls.Load() != 1 {
+		t.Errorf("%d calls, want 1", calls.Load())
+	}
 }
 
 func TestRQ2aFromPrepareToScore(t *testing.T) {

@@ -33,8 +33,8 @@ type ruling struct {
 	judgement
 }
 
-// callsInFlight is a ceiling; the runtime has its own limit.
-const callsInFlight = 8
+// CallsInFlight is how many judgements are asked for at once.
+const CallsInFlight = 8
 
 // Judge settles doubtful pairs from a cache file, and asks a model about the rest.
 type Judge struct {
@@ -65,7 +65,7 @@ func (j *Judge) settle(ctx context.Context, pairs []Pair, known, found []Item) e
 
 	var done atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(callsInFlight)
+	group.SetLimit(CallsInFlight)
 	for _, pair := range open {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {

@@ -45,7 +45,7 @@ type Pair struct {
 	Basis string
 }
 
-// Matcher's zero value compares by TF-IDF and leaves doubtful pairs in doubt.
+// Matcher pairs findings with faults. The zero value compares by TF-IDF and settles no doubt.
 type Matcher struct {
 	Embedder *Embedder
 	Judge    *Judge

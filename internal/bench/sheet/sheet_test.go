@@ -9,9 +9,9 @@ import (
 )
 
 func TestSavedFormsReadAlike(t *testing.T) {
-	utf16 := "\xff\xfe"
+	utf16 := []byte{0xff, 0xfe}
 	for _, b := range []byte("id\ttitle\n7\ta, b; c\n") {
-		utf16 += string([]byte{b, 0})
+		utf16 = append(utf16, b, 0)
 	}
 	for name, text := range map[string]string{
 		"plain":        "id,title\n7,\"a, b; c\"\n",
@@ -21,7 +21,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"header case":  " Title , ID \n\"a, b; c\", 7\n",
 		"empty rows":   "\n,\nid,title,\n\n,,\n7,\"a, b; c\",,\n \n",
 		"title above":  "The \"issues\"\nid,title\n7,\"a, b; c\"\n",
-		"UTF-16, tabs": utf16,
+		"UTF-16, tabs": string(utf16),
 	} {
 		path := filepath.Join(t.TempDir(), "in.csv")
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
