@@ -101,7 +101,8 @@ func (l Label) RankIn(locations []record.Location) int {
 			// A link's line may be in the comment above its function.
 			const comment = 30
 			near := location.Lines.Overlaps(record.LineRange{Start: place.Start, End: place.End + comment})
-			return location.File == place.Path && near && lastName(location.Symbol) == lastName(place.Symbol)
+			sameLines := location.Lines == record.LineRange{Start: place.Start, End: place.End} // a function may have no name
+			return location.File == place.Path && (sameLines || near && lastName(location.Symbol) == lastName(place.Symbol))
 		})
 	})
 }

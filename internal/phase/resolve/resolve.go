@@ -17,11 +17,11 @@ import (
 const (
 	// maxPrimary is how many places a property gets, and minShare how
 	// good each must be, as a share of the best one's score.
-	maxPrimary = 5
+	maxPrimary = rank.Close
 	minShare   = 0.5
 	// excludedLead is how many times better a match out of scope must
 	// be than any in scope for the property to be left out.
-	excludedLead = 2
+	excludedLead = 3
 )
 
 // Resolver places properties in one target. It is safe for concurrent use.
@@ -90,7 +90,7 @@ func (r *Resolver) rank(properties []record.Property, least record.Severity) {
 			queries = append(queries, query)
 		}
 	}
-	for i, result := range rank.Rank(r.index, r.spec, r.scope, queries, maxPrimary) {
+	for i, result := range rank.Rank(r.index, r.scope, queries, maxPrimary) {
 		result.Hits = slices.DeleteFunc(result.Hits, func(hit rank.Hit) bool { return hit.Test })
 		r.ranked[queries[i]] = result
 	}
@@ -115,15 +115,24 @@ func (r *Resolver) resolve(property record.Property, least record.Severity) (sco
 		return r.around([]code.Symbol{symbol}), true
 	}
 	result := r.ranked[r.query(property)]
-	excluded := result.Excluded
-	switch {
-	case excluded.Sure() && (len(result.Hits) == 0 || !result.Hits[0].Sure() && excluded.Score > excludedLead*result.Hits[0].Score):
+	switch excluded := result.Excluded; {
+	case clearlyExcluded(result):
 		return unplaced(record.OutOfScope, "it matches %s in %s, which the scope excludes, and nothing in scope comes close",
 			excluded.Qualified(), excluded.File), true
 	case len(result.Hits) == 0:
 		return unplaced(record.NotFound, "no code in scope shares a word with it; the check may be missing"), false
 	}
-	return r.around(best(result.Hits)), result.Hits[0].Sure()
+	return r.around(best(result.Hits)), result.Sure()
+}
+
+// clearlyExcluded reports whether a property's code is out of scope beyond
+// doubt. A check that is missing in scope has few words there, so it takes a
+// strong match in excluded code, with nothing in scope that comes close.
+func clearlyExcluded(result rank.Result) bool {
+	if !result.Excluded.Strong() || result.Defined {
+		return false
+	}
+	return len(result.Hits) == 0 || result.Excluded.Score > excludedLead*result.Hits[0].Score
 }
 
 // corrected applies a model's placement to the ranking's choice.

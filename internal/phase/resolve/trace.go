@@ -31,7 +31,7 @@ func (r *Resolver) Trace(top int) []Link {
 		constants[comparison.Statement] = &comparison
 	}
 	links := make([]Link, len(queries))
-	for i, result := range rank.Rank(r.index, r.spec, r.scope, queries, top) {
+	for i, result := range rank.Rank(r.index, r.scope, queries, top) {
 		statement := queries[i].Statement
 		link := Link{Passage: queries[i].Passage, Locations: []record.Location{}, Constant: constants[statement]}
 		if symbol, ok := r.bound(statement); ok && target.InScope(r.scope, symbol.File) {
@@ -42,7 +42,7 @@ func (r *Resolver) Trace(top int) []Link {
 				link.Locations = append(link.Locations, location)
 			}
 		}
-		link.Undefined = statement.Form == record.Function && statement.Name != "" && !result.Named
+		link.Undefined = statement.Form == record.Function && statement.Name != "" && !result.Defined
 		links[i] = link
 	}
 	return links

@@ -3,39 +3,48 @@
 package rank
 
 import (
+	"runtime"
+	"sync"
+
 	"speca/internal/code"
 	"speca/internal/record"
 	"speca/internal/target"
 )
+
+// Close is how many of the best symbols a reader is expected to look at.
+const Close = 5
+
+// Result is the answer to a query.
+type Result struct {
+	// Hits are in scope, best first.
+	Hits []Hit
+	// Lead is how far the first hit is ahead of the one after the Close best, as a share of its score.
+	Lead float32
+	// Excluded is the best match out of scope; its Score is 0 if there is none.
+	Excluded Hit
+	// Defined is set if the name that the statement defines is all or part of a leading hit's.
+	Defined bool
+}
 
 // Hit is a symbol that matches a query.
 type Hit struct {
 	code.Symbol
 	// Score is 0 for tests and for vendored and generated code, which rank last.
 	Score float32
-	// Named is set if the symbol has the name that the statement defines, or nearly.
-	Named bool
-	// Share is how much of the statement's weight the symbol's own text has, from 0 to 1.
-	Share float32
-}
-
-// Sure reports whether the match is strong enough to need no second opinion.
-func (h Hit) Sure() bool { return h.Score > 0 && (h.Named || h.Share >= 0.3) }
-
-// Result is the answer to a query.
-type Result struct {
-	// Hits are in scope, best first.
-	Hits []Hit
-	// Excluded is the best match out of scope; its Score is 0 if there is none.
-	Excluded Hit
-	// Named is set if some hit is.
+	// Named is set if the symbol has the name that the statement defines.
 	Named bool
 }
+
+// Strong reports whether the symbol has much of what the query says, not just a word or two.
+func (h Hit) Strong() bool { return h.Named || h.Score >= strongScore }
+
+// Sure reports whether the first hits stand out so far that a second opinion would add little.
+func (r Result) Sure() bool { return len(r.Hits) > 0 && (r.Hits[0].Named || r.Lead >= sureLead) }
 
 // Rank finds up to top symbols for each query. A query's result does not depend on the other queries.
-func Rank(index *code.Index, spec *record.Specification, scope record.Scope, queries []Query, top int) []Result {
+func Rank(index *code.Index, scope record.Scope, queries []Query, top int) []Result {
 	isSource := func(s code.Symbol) bool { return !s.Test && index.Class(s.ID) == target.Source }
-	results := among(index, isSource, spec, scope, queries, top)
+	results := among(index, isSource, scope, queries, top)
 
 	var short []int
 	var again []Query
@@ -44,7 +53,7 @@ func Rank(index *code.Index, spec *record.Specification, scope record.Scope, que
 			short, again = append(short, i), append(again, queries[i])
 		}
 	}
-	for i, last := range among(index, func(s code.Symbol) bool { return !isSource(s) }, spec, scope, again, top) {
+	for i, last := range among(index, func(s code.Symbol) bool { return !isSource(s) }, scope, again, top) {
 		result := &results[short[i]]
 		for _, hit := range last.Hits[:min(len(last.Hits), top-len(result.Hits))] {
 			result.Hits = append(result.Hits, Hit{Symbol: hit.Symbol})
@@ -54,22 +63,30 @@ func Rank(index *code.Index, spec *record.Specification, scope record.Scope, que
 }
 
 // among ranks the symbols that keep accepts.
-func among(index *code.Index, keep func(code.Symbol) bool, spec *record.Specification, scope record.Scope, queries []Query, top int) []Result {
+func among(index *code.Index, keep func(code.Symbol) bool, scope record.Scope, queries []Query, top int) []Result {
 	if len(queries) == 0 {
 		return nil
 	}
-	questions := newQuestions(spec, queries)
-	shared := newScorer(newCorpus(index, keep, questions.vocabulary), questions, scope)
+	v := newVocabulary()
+	questions := make([]question, len(queries))
+	for i, query := range queries {
+		questions[i] = v.question(query)
+	}
+	v.closed = true
+	ranking := newRanking(newCorpus(index, keep, v), scope)
+
 	results := make([]Result, len(queries))
-	const run = 16 // neighbouring queries share the scores of their section
-	inParallel((len(queries)+run-1)/run, func() func(int) {
-		s := shared
-		return func(job int) {
-			for i := job * run; i < min((job+1)*run, len(queries)); i++ {
-				results[i] = s.rank(queries[i], questions.list[i], top)
+	workers := min(runtime.GOMAXPROCS(0), len(queries))
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			s := ranking.scorer()
+			for i := worker; i < len(queries); i += workers {
+				results[i] = s.rank(questions[i], top)
 			}
-		}
-	})
+		})
+	}
+	group.Wait()
 	return results
 }
 

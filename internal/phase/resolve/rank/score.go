@@ -10,166 +10,174 @@ import (
 	"speca/internal/target"
 )
 
-// scorer ranks one query at a time. A copy made before its first use can work beside it.
-type scorer struct {
+// ranking is a corpus with all that does not depend on the query.
+type ranking struct {
 	*corpus
-	*questions
-	// prior is how likely each symbol is to hold a requirement, whatever its words.
-	prior []float32
-	// inScope is by file.
+	prior   []float32
+	cites   []bool
 	inScope []bool
-	// named lists the symbols by folded name.
+	// named lists the symbols by their bare name.
 	named map[string][]int32
-
-	// shared holds the scores of context, and total those of the query.
-	context          *context
-	shared, total    scores
-	weights          []count
-	callers, callees map[int32][]code.ID
 }
 
-// scores holds a score for each symbol and each file.
-type scores struct{ symbols, files []float32 }
-
-func newScorer(c *corpus, q *questions, scope record.Scope) scorer {
-	s := scorer{corpus: c, questions: q, named: map[string][]int32{}}
-	for _, path := range c.paths {
-		s.inScope = append(s.inScope, target.InScope(scope, path))
-	}
+func newRanking(c *corpus, scope record.Scope) *ranking {
+	r := &ranking{corpus: c, prior: c.priors(), cites: c.citing(), inScope: make([]bool, len(c.ids)), named: map[string][]int32{}}
 	for i, id := range c.ids {
-		symbol := c.index.Symbol(id)
-		p := pow(float32(c.index.Length(id)+10)/100, W["size"])
-		switch symbol.Kind {
-		case code.Function, code.Modifier, code.Macro:
-		case code.TopLevel:
-			p *= W["top"]
-		case code.Prototype:
-			p *= W["proto"]
-		default:
-			p *= W["other"]
+		if i > 0 && c.file[i] == c.file[i-1] {
+			r.inScope[i] = r.inScope[i-1]
+		} else {
+			r.inScope[i] = target.InScope(scope, c.paths[c.file[i]])
 		}
-		s.prior = append(s.prior, p)
-		name := bareName(symbol.Name)
-		s.named[name] = append(s.named[name], int32(i))
+		name := bareName(c.index.Symbol(id).Name)
+		r.named[name] = append(r.named[name], int32(i))
 	}
-	return s
+	return r
 }
 
-// bareName folds a name, and drops a verb that only says that it gives a value.
-func bareName(name string) string {
-	name = Fold(name)
-	for _, verb := range []string{"get", "compute", "calculate"} {
-		if rest, ok := strings.CutPrefix(name, verb); ok && rest != "" {
-			return rest
-		}
-	}
-	return name
+// scorer ranks one question at a time.
+type scorer struct {
+	*ranking
+	symbols, files []float32
+	terms          []weighted
+	callees        map[int32][]code.ID
 }
 
-func (s *scorer) add(t scores, piece []count, weight float32) {
-	if weight == 0 {
-		return
-	}
-	s.weights = s.weigh(s.weights, piece, s.corpus)
-	s.bodies.score(t.symbols, s.weights, weight)
-	s.names.score(t.symbols, s.weights, weight*W["name"])
-	s.files.score(t.files, s.weights, weight*W["file"])
-	s.places.score(t.files, s.weights, weight*W["path"])
+func (r *ranking) scorer() *scorer {
+	return &scorer{ranking: r, symbols: make([]float32, len(r.ids)), files: make([]float32, len(r.paths)), callees: map[int32][]code.ID{}}
 }
 
+// candidate is a symbol, by its number, with a score.
 type candidate struct {
 	symbol int32
 	score  float32
 }
 
-func (s *scorer) rank(query Query, q question, top int) Result {
-	if s.context != q.context {
-		s.context = q.context
-		s.shared = scores{make([]float32, len(s.ids)), make([]float32, len(s.paths))}
-		s.add(s.shared, q.context.heading, W["heading"])
-		s.add(s.shared, q.context.text, W["section"])
-		s.add(s.shared, q.context.citation, W["cite"])
+func (s *scorer) rank(q question, top int) Result {
+	best := s.scoreWords(q)
+	s.favourCiting(q.section)
+	named := s.namesakes(q.name)
+	for _, i := range named {
+		s.symbols[i] += best
 	}
-	s.total = scores{append(s.total.symbols[:0], s.shared.symbols...), append(s.total.files[:0], s.shared.files...)}
-	s.add(s.total, q.text, 1)
-	s.add(s.total, q.near, W["near"])
-	s.add(s.total, q.lead, W["lead"])
-	s.weights = s.weigh(s.weights, q.name, s.corpus)
-	s.names.score(s.total.symbols, s.weights, W["defined"])
-	total := s.total.symbols
-	var best float32
-	for i, score := range total {
-		if score > 0 {
-			total[i] = (score + s.total.files[s.file[i]]) * s.prior[i]
-			best = max(best, total[i])
-		}
-	}
-	var named []int32
-	if query.Statement != nil && query.Statement.Name != "" {
-		named = s.named[bareName(query.Statement.Name)]
-		for _, i := range named {
-			total[i] += W["exact"] * best
-		}
-	}
+	in, out := s.best(max(top, leaders))
+	in = s.shareWithCallees(in)
 
-	pool, _ := s.best(int(W["pool"]))
-	if W["callers"]+W["callees"] > 0 {
-		if s.callers == nil {
-			s.callers, s.callees = map[int32][]code.ID{}, map[int32][]code.ID{}
-		}
-		gain := [2]map[int32]float32{{}, {}}
-		for _, c := range pool {
-			if _, ok := s.callers[c.symbol]; !ok {
-				s.callers[c.symbol], s.callees[c.symbol] = s.index.CallerIDs(s.ids[c.symbol]), s.index.CalleeIDs(s.ids[c.symbol])
-			}
-			for d, ids := range [][]code.ID{s.callers[c.symbol], s.callees[c.symbol]} {
-				var ns []int32
-				for _, id := range ids {
-					if n := s.number[id]; n >= 0 {
-						ns = append(ns, n)
-					}
-				}
-				for _, n := range ns {
-					gain[d][n] = max(gain[d][n], c.score/pow(float32(len(ns)), W["fan"]))
-				}
-			}
-		}
-		for d, w := range []float32{W["callers"], W["callees"]} {
-			for n, g := range gain[d] {
-				total[n] += w * g
-			}
-		}
-	}
-	pool, excluded := s.best(top)
 	hit := func(c candidate) Hit {
-		return Hit{Symbol: s.index.Symbol(s.ids[c.symbol]), Score: c.score, Named: slices.Contains(named, c.symbol), Share: 1}
+		return Hit{Symbol: s.index.Symbol(s.ids[c.symbol]), Score: c.score, Named: slices.Contains(named, c.symbol)}
 	}
 	var result Result
-	for _, c := range pool {
-		result.Hits = append(result.Hits, hit(c))
-		result.Named = result.Named || hit(c).Named
+	for i, c := range in {
+		if i < top {
+			result.Hits = append(result.Hits, hit(c))
+		}
+		if i < leaders && q.name != "" && strings.Contains(Fold(hit(c).Name), bareName(q.name)) {
+			result.Defined = true
+		}
 	}
-	if excluded.score > 0 {
-		result.Excluded = hit(excluded)
+	if out.score > 0 {
+		result.Excluded = hit(out)
+	}
+	if len(in) > 0 {
+		result.Lead = 1
+		if len(in) > Close {
+			result.Lead -= in[Close].score / in[0].score
+		}
 	}
 	return result
 }
 
-// best gives the n best symbols in scope, and the best one out of it. Of equals, the earlier is better.
+// scoreWords scores every symbol by the terms that it shares with the question, and gives the best score.
+func (s *scorer) scoreWords(q question) (best float32) {
+	clear(s.symbols)
+	clear(s.files)
+	add := func(piece []weighted, weight float32) {
+		s.terms = s.weigh(s.terms, piece)
+		s.texts.score(s.symbols, s.terms, weight)
+		s.names.score(s.symbols, s.terms, weight*nameWeight)
+		s.places.score(s.files, s.terms, weight*pathWeight)
+	}
+	add(q.text, 1)
+	add(q.leadIn, leadInWeight)
+	add(q.neighbours, neighboursWeight)
+	add(q.heading, headingWeight)
+	add(q.parents, parentsWeight)
+	s.names.score(s.symbols, s.weigh(s.terms, q.defined), definedWeight)
+	for i, score := range s.symbols {
+		if score > 0 {
+			score = (score + s.files[s.file[i]]) * s.prior[i]
+			if s.symbols[i] = score; score > best {
+				best = score
+			}
+		}
+	}
+	return best
+}
+
+// favourCiting raises the symbols whose comments cite a section by its number.
+func (s *scorer) favourCiting(section string) {
+	if !strings.Contains(section, ".") { // a plain number could be anything
+		return
+	}
+	for _, p := range s.postings(section) {
+		if i := s.number[p.Symbol]; i >= 0 && p.Comments > 0 && s.cites[i] {
+			s.symbols[i] *= citedFactor
+		}
+	}
+}
+
+// namesakes lists the symbols that have a name in any convention. Only a function may add or drop a verb.
+func (s *scorer) namesakes(name string) []int32 {
+	if name == "" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.named[bareName(name)]), func(i int32) bool {
+		symbol := s.index.Symbol(s.ids[i])
+		return !Runs(symbol) && Fold(symbol.Name) != Fold(name)
+	})
+}
+
+// best gives the n best symbols in scope, and the best one out of it.
 func (s *scorer) best(n int) (in []candidate, out candidate) {
 	var least float32
-	for i, score := range s.total.symbols {
+	for i, score := range s.symbols {
 		switch c := (candidate{int32(i), score}); {
-		case !s.inScope[s.file[i]]:
+		case !s.inScope[i]:
 			if score > out.score {
 				out = c
 			}
 		case score > least:
-			at, _ := slices.BinarySearchFunc(in, score, func(c candidate, score float32) int { return cmp.Or(cmp.Compare(score, c.score), -1) })
+			at, _ := slices.BinarySearchFunc(in, c, better)
 			if in = slices.Insert(in[:min(len(in), n-1)], at, c); len(in) == n {
 				least = in[n-1].score
 			}
 		}
 	}
 	return in, out
+}
+
+func better(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.symbol, b.symbol))
+}
+
+// shareWithCallees gives each function that a leader calls a share of its best caller's score.
+func (s *scorer) shareWithCallees(in []candidate) []candidate {
+	gains := map[int32]float32{}
+	for _, leader := range in[:min(len(in), leaders)] {
+		callees, ok := s.callees[leader.symbol]
+		if !ok {
+			callees = s.index.CalleeIDs(s.ids[leader.symbol])
+			s.callees[leader.symbol] = callees
+		}
+		for _, id := range callees {
+			if i := s.number[id]; i >= 0 && s.inScope[i] {
+				gains[i] = max(gains[i], calleeShare*leader.score)
+			}
+		}
+	}
+	in = slices.DeleteFunc(in, func(c candidate) bool { return gains[c.symbol] > 0 })
+	for i, gain := range gains {
+		in = append(in, candidate{i, s.symbols[i] + gain})
+	}
+	slices.SortFunc(in, better)
+	return in
 }

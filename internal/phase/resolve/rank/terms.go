@@ -1,154 +1,163 @@
 package rank
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // term numbers a stemmed word, a whole compound name, or a pair of adjacent words.
 type term int32
 
-// unknown is a word that no query has.
+// unknown is a term that no query has.
 const unknown term = -1
 
-// vocabulary holds the terms of the queries. Code is indexed by these alone.
+// weighted is a term and how much it counts.
+type weighted struct {
+	term   term
+	weight float32
+}
+
+// vocabulary numbers the terms of the queries. Once it is closed it takes no
+// more, so that code is indexed only by what will be asked for.
 type vocabulary struct {
-	words map[string]term
-	pairs map[uint64]term
-	// worth is how much a term counts, by its sort.
-	worth []float32
-	// short lists the abbreviations that code may use for a word.
-	short, alike map[term][]term
-}
-
-func newVocabulary() *vocabulary {
-	return &vocabulary{words: map[string]term{}, pairs: map[uint64]term{}, short: map[term][]term{}}
-}
-
-func (v *vocabulary) add(worth float32) term {
-	v.worth = append(v.worth, worth)
-	return term(len(v.worth) - 1)
-}
-
-// reader turns text into terms. One that learns adds new terms to the
-// vocabulary; any number of others may then share it.
-type reader struct {
-	*vocabulary
-	learns bool
-	known  map[string]*spelling
-	stems  map[string]term
-	// terms and place are scratch space.
-	terms []term
+	closed bool
+	size   int
+	words  map[string]term // by stem
+	pairs  map[[2]term]term
+	// stemmed and spelled remember the work done for a word and for a query's token.
+	stemmed map[string]term
+	spelled map[string]*spelling
+	// place is scratch space: where a term stands in the piece being read.
 	place []int32
 }
 
-// spelling is what one token stands for.
+// spelling is what one token of a query stands for.
 type spelling struct {
-	// terms are those that the vocabulary has.
-	terms []term
+	terms []weighted
 	// first and last are the words that pair with the neighbouring tokens.
 	first, last term
-	// words counts the words that have a meaning.
-	words int
 }
 
-func (v *vocabulary) reader(learns bool) *reader {
-	return &reader{vocabulary: v, learns: learns, known: map[string]*spelling{}, stems: map[string]term{}}
+func newVocabulary() *vocabulary {
+	return &vocabulary{words: map[string]term{}, pairs: map[[2]term]term{}, stemmed: map[string]term{}, spelled: map[string]*spelling{}}
 }
 
-// read appends the terms of text to terms, and counts its words.
-func (r *reader) read(terms []term, text string) (_ []term, words int) {
-	previous := unknown
-	for token := range tokens(text) {
-		spelled := r.known[token]
-		if spelled == nil {
-			spelled = r.spell(token)
-			r.known[token] = spelled
-		}
-		if spelled.words > 0 {
-			terms = r.appendPair(append(terms, spelled.terms...), previous, spelled.first)
-			previous = spelled.last
-			words += spelled.words
+// piece reads a part of a query. A repeated term gains by the square root.
+func (v *vocabulary) piece(texts ...string) []weighted {
+	var piece []weighted
+	add := func(w weighted) {
+		v.place = append(v.place, make([]int32, v.size-len(v.place))...)
+		if at := int(v.place[w.term]); at < len(piece) && piece[at].term == w.term {
+			piece[at].weight = float32(math.Sqrt(float64(piece[at].weight*piece[at].weight + w.weight*w.weight)))
+		} else {
+			v.place[w.term], piece = int32(len(piece)), append(piece, w)
 		}
 	}
-	return terms, words
+	for _, text := range texts {
+		previous := unknown
+		for token := range tokens(text) {
+			spelled := v.spell(token)
+			if spelled.first == unknown {
+				continue
+			}
+			for _, w := range spelled.terms {
+				add(w)
+			}
+			if previous != unknown {
+				add(weighted{v.pair(previous, spelled.first), pairWeight})
+			}
+			previous = spelled.last
+		}
+	}
+	return piece
 }
 
-func (r *reader) spell(token string) *spelling {
-	spelled := &spelling{last: unknown}
+// spell gives the terms of a query's token, which share its weight, and the
+// initials that code may use instead: mfl for max_fragment_length.
+func (v *vocabulary) spell(token string) *spelling {
+	if spelled := v.spelled[token]; spelled != nil {
+		return spelled
+	}
+	spelled := &spelling{first: unknown, last: unknown}
+	v.spelled[token] = spelled
 	words := Split(token)
+	terms := v.appendToken(nil, words)
+	share := 1 / pow(float32(len(terms)), compoundPower)
+	for _, t := range terms {
+		spelled.terms = append(spelled.terms, weighted{t, share})
+	}
+	var initials []byte
 	for _, word := range words {
+		initials = append(initials, word[0])
 		if isStopWord(word) {
 			continue
 		}
-		t := r.word(word, 1)
-		if t != unknown {
-			spelled.terms = r.appendPair(append(spelled.terms, t), spelled.last, t)
+		if spelled.last = v.word(word); spelled.first == unknown {
+			spelled.first = spelled.last
 		}
-		if spelled.words++; spelled.words == 1 {
-			spelled.first = t
-		}
-		spelled.last = t
 	}
-	if len(words) > 1 {
-		if whole := r.word(strings.Join(words, ""), 1); whole != unknown {
-			spelled.terms = append(spelled.terms, whole)
-		}
+	if len(initials) == 3 || len(initials) == 4 {
+		spelled.terms = append(spelled.terms, weighted{v.word(string(initials)), 1})
 	}
 	return spelled
 }
 
-func (r *reader) word(word string, worth float32) term {
-	t, ok := r.stems[word]
-	if ok {
-		return t
+// appendText appends the terms of each token of some code.
+func (v *vocabulary) appendText(terms []term, text string) []term {
+	for token := range tokens(text) {
+		terms = v.appendToken(terms, Split(token))
 	}
-	stemmed := stem(word)
-	if t, ok = r.words[stemmed]; !ok {
-		t = unknown
-		if r.learns {
-			t = r.add(worth)
-			r.words[stemmed] = t
+	return terms
+}
+
+// appendToken appends a token's words, their pairs, and the whole.
+func (v *vocabulary) appendToken(terms []term, words []string) []term {
+	add := func(t term) {
+		if t != unknown {
+			terms = append(terms, t)
 		}
 	}
-	r.stems[word] = t
+	previous := unknown
+	for _, word := range words {
+		if !isStopWord(word) {
+			t := v.word(word)
+			add(t)
+			add(v.pair(previous, t))
+			previous = t
+		}
+	}
+	if len(words) > 1 {
+		add(number(v, v.words, trimPlural(strings.Join(words, ""))))
+	}
+	return terms
+}
+
+func (v *vocabulary) word(word string) term {
+	t, ok := v.stemmed[word]
+	if !ok {
+		t = number(v, v.words, stem(word))
+		v.stemmed[word] = t
+	}
 	return t
 }
 
-func (r *reader) appendPair(terms []term, first, second term) []term {
+func (v *vocabulary) pair(first, second term) term {
 	if first == unknown || second == unknown {
-		return terms
+		return unknown
 	}
-	key := uint64(first)<<32 | uint64(second)
-	pair, ok := r.pairs[key]
-	if !ok {
-		if !r.learns {
-			return terms
-		}
-		pair = r.add(W["pair"])
-		r.pairs[key] = pair
-	}
-	return append(terms, pair)
+	return number(v, v.pairs, [2]term{first, second})
 }
 
-// count is how often a term stands in a text, or how much it weighs there.
-type count struct {
-	term term
-	n    float32
-}
-
-// count gives the terms of texts, in the order of their first use.
-func (r *reader) count(texts ...string) []count {
-	r.terms = r.terms[:0]
-	for _, text := range texts {
-		r.terms, _ = r.read(r.terms, text)
+// number finds a key's term, and gives a new key one while the vocabulary is open.
+func number[K comparable](v *vocabulary, terms map[K]term, key K) term {
+	t, ok := terms[key]
+	switch {
+	case ok:
+		return t
+	case v.closed:
+		return unknown
 	}
-	r.place = append(r.place, make([]int32, len(r.worth)-len(r.place))...)
-	var counts []count
-	for _, t := range r.terms {
-		if at := int(r.place[t]); at < len(counts) && counts[at].term == t {
-			counts[at].n++
-		} else {
-			r.place[t] = int32(len(counts))
-			counts = append(counts, count{t, 1})
-		}
-	}
-	return counts
+	terms[key] = term(v.size)
+	v.size++
+	return terms[key]
 }

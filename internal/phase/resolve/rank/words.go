@@ -32,7 +32,7 @@ func tokens(text string) iter.Seq[string] {
 // Split cuts a token into lower-case words at underscores, capitals and digits.
 // A number is one word, in decimal.
 func Split(token string) []string {
-	if isDigit(token[0]) {
+	if token != "" && isDigit(token[0]) {
 		if n, err := strconv.ParseUint(token, 0, 64); err == nil {
 			return []string{strconv.FormatUint(n, 10)}
 		}
@@ -71,6 +71,17 @@ func Fold(name string) string {
 	}, strings.ToLower(name))
 }
 
+// bareName folds a name, and drops a verb that only says that it gives a value.
+func bareName(name string) string {
+	name = Fold(name)
+	for _, verb := range []string{"get", "compute", "calculate"} {
+		if rest, ok := strings.CutPrefix(name, verb); ok && rest != "" {
+			return rest
+		}
+	}
+	return name
+}
+
 // isStopWord reports whether a word has no meaning of its own.
 func isStopWord(word string) bool {
 	switch word {
@@ -89,6 +100,9 @@ func stem(word string) string {
 	english.Stem(env)
 	return env.Current()
 }
+
+// trimPlural stems a compound name cheaply: there are too many for stem.
+func trimPlural(name string) string { return strings.TrimSuffix(name, "s") }
 
 func inToken(c byte) bool { return isLower(c) || isUpper(c) || isDigit(c) || c == '_' || c >= 0x80 }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
