@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"sync"
-
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"speca/internal/record"
 )
@@ -40,44 +37,6 @@ func (k *Kind) Digest() string {
 // Key makes the key of a record that a task of this kind derives from parts.
 func (k *Kind) Key(parts ...string) string {
 	return record.Digest(append([]string{k.Digest()}, parts...)...)
-}
-
-// SchemaOf describes T in the subset of JSON Schema that providers enforce:
-// every field required and in order, and nothing nullable. A `jsonschema` tag
-// describes a field, and a type with a Values method is an enumeration.
-func SchemaOf[T any]() func() json.RawMessage {
-	return sync.OnceValue(func() json.RawMessage {
-		schema, err := jsonschema.For[T](nil)
-		if err != nil {
-			panic(err) // T is fixed at compile time
-		}
-		tighten(schema, reflect.TypeFor[T]())
-		encoded, err := json.Marshal(schema)
-		if err != nil {
-			panic(err)
-		}
-		return encoded
-	})
-}
-
-func tighten(schema *jsonschema.Schema, t reflect.Type) {
-	switch t.Kind() {
-	case reflect.Slice:
-		schema.Type, schema.Types = "array", nil
-		tighten(schema.Items, t.Elem())
-	case reflect.Struct:
-		for _, field := range reflect.VisibleFields(t) {
-			if property := schema.Properties[field.Tag.Get("json")]; property != nil {
-				tighten(property, field.Type)
-			}
-		}
-	default:
-		if values := reflect.Zero(t).MethodByName("Values"); values.IsValid() {
-			for _, value := range values.Call(nil)[0].Seq2() {
-				schema.Enum = append(schema.Enum, value.String())
-			}
-		}
-	}
 }
 
 // Decoding makes an Accept function from one that takes the decoded answer and
