@@ -12,15 +12,11 @@ import (
 	"speca/internal/target"
 )
 
-// writeConfig writes TARGET_INFO.json and, if dir has none, the default BUG_BOUNTY_SCOPE.json.
-func writeConfig(dir string, info record.TargetInfo) error {
-	return errors.Join(writeInfo(dir, info), writeDefaultScope(dir))
-}
-
 func writeInfo(dir string, info record.TargetInfo) error {
 	return store.WriteFile(filepath.Join(dir, target.InfoFile), target.EncodeInfo(info))
 }
 
+// writeDefaultScope leaves alone a scope that is already there.
 func writeDefaultScope(dir string) error {
 	scopeFile := filepath.Join(dir, target.ScopeFile)
 	if _, err := os.Lstat(scopeFile); !errors.Is(err, fs.ErrNotExist) {

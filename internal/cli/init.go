@@ -162,11 +162,7 @@ func (a *app) printSetup(f *initFlags, info record.TargetInfo, scope record.Scop
 	if f.rubric == "custom" && f.nonInteractive {
 		fmt.Fprintf(&out, "Put your rubric under severity_classification in %s.\n", target.ScopeFile)
 	}
-	elsewhere := ""
-	if a.outputDir != cmp.Or(a.getenv("SPECA_OUTPUT_DIR"), "outputs") {
-		elsewhere = fmt.Sprintf(" --output-dir %q", a.outputDir)
-	}
-	fmt.Fprintf(&out, "Next: `speca estimate%s` for the cost, then `speca run%[1]s`.\n", elsewhere)
+	fmt.Fprintf(&out, "Next: `%s` for the cost, then `%s`.\n", a.typed("estimate"), a.typed("run"))
 	_, err := fmt.Fprint(a.stdout, plain.Text(out.String()))
 	return err
 }
