@@ -103,7 +103,9 @@ func (a *app) ask(ctx context.Context, id string, flags *askFlags) error {
 		return err
 	}
 	runtime, err := a.liveRuntime(ctx, &flags.runtimeFlags)
-	if err != nil {
+	if errors.Is(err, errNoModel) {
+		return fmt.Errorf("%w; use `speca auth login`, or a --runtime from `speca ask --list-runtimes`. A coding agent can read the findings through `speca mcp`", err)
+	} else if err != nil {
 		return err
 	}
 	f, err := a.choose(ctx, audit, cmp.Or(id, session.Subject()))

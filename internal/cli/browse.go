@@ -84,10 +84,10 @@ func (a *app) listing(audit *finding.Audit) tui.Listing {
 
 // warnings keeps a short list from passing for a clean audit.
 func warnings(audit *finding.Audit) []string {
-	if audit.Complete() {
-		return []string{}
+	if warning := report.Incomplete(audit); warning != "" {
+		return []string{warning}
 	}
-	return []string{"This audit is incomplete; `speca status` tells what was not checked."}
+	return []string{}
 }
 
 func (s *selection) decide(audit *finding.Audit, f finding.Finding, action finding.Action, reason string) (*finding.Audit, error) {

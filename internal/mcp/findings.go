@@ -49,10 +49,7 @@ func (s *Server) list(ctx context.Context, arguments listArguments) (string, err
 		return "", err
 	}
 	matched := audit.Select(match)
-	lines := []string{fmt.Sprintf("%d of %s match.", len(matched), plain.Count(len(audit.Findings), "finding"))}
-	if !audit.Complete() {
-		lines[0] += " The audit is incomplete: see the status tool."
-	}
+	lines := []string{fmt.Sprintf("%d of %s. %s", len(matched), plain.Count(len(audit.Findings), "finding"), report.Incomplete(audit))}
 	rest := matched[min(arguments.Offset, uint(len(matched))):]
 	for _, f := range rest[:min(len(rest), pageSize)] {
 		lines = append(lines, plain.Line(fmt.Sprint(audit.Ref(f), " ", f.Severity, " ", f.Verdict, " ", f.Standing(), " ", f.Place(), " ", f.Title)))
