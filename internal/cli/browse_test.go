@@ -54,12 +54,15 @@ func (d *desk) write(path, text string) {
 	}
 }
 
-// audited runs an audit that ends with two findings.
+// audited runs an audit of two targets, which ends with a finding in each.
 func (d *desk) audited() *desk {
-	if _, _, err := fake.WriteProject(".", 100); err != nil {
+	if _, _, err := fake.WriteProject(".", 50); err != nil {
 		d.Fatal(err)
 	}
-	d.want("audit repo --spec spec.md --runtime anthropic", 0, "2 findings")
+	if err := os.CopyFS("twin", os.DirFS("repo")); err != nil {
+		d.Fatal(err)
+	}
+	d.want("audit repo twin --spec spec.md --runtime anthropic", 0, "2 findings")
 	return d
 }
 
@@ -95,14 +98,14 @@ func TestBrowseJoinsTheOriginalsFiles(t *testing.T) {
 func TestBrowseKeepsWhatOurFilesHold(t *testing.T) {
 	d := newDesk(t, fake.Respond).audited()
 	d.want("browse", 0, `(?s)gates: dead_code=PASS · trust_boundary=PASS · scope=PASS.*\n2 findings\.\n$`)
-	reviews, _ := filepath.Glob("outputs/04_PARTIAL_review*")
+	reviews, _ := filepath.Glob("outputs/targets/twin/04_PARTIAL_review*")
 	partial, err := store.ReadPartial(reviews[0])
-	if err != nil || len(partial.Reviews) != 1 {
-		t.Fatalf("%v: %+v", err, partial.Reviews)
+	if err != nil {
+		t.Fatal(err)
 	}
 	id := partial.Reviews[0].FindingID
-	d.want("triage "+id+" dismiss --reason meant", 0, "")
-	d.want("browse --output-dir elsewhere "+reviews[0], 0, `(?s)requirement: .*dismissed: meant.*`+id+`\n\n1 finding\.`)
+	d.want("triage twin:"+id+" dismiss --reason meant", 0, "")
+	d.want("browse --output-dir elsewhere "+reviews[0], 0, `(?s)requirement: .*dismissed: meant.*id: twin:\S+\n\n1 finding\.`)
 }
 
 func TestAskReadsTheCodeAndHasItsDiffChecked(t *testing.T) {
@@ -134,7 +137,7 @@ func TestAskReadsTheCodeAndHasItsDiffChecked(t *testing.T) {
 	}
 	d.stdin = "And then?"
 	d.want("ask --runtime anthropic --session fix --json", 0, `^\{"type":"answer".*"reply":"remembered: true"`)
-	d.want("ask --runtime anthropic --session fix "+id[1][1], exitFailure, "is about .*"+id[0][1])
+	d.want("ask --runtime anthropic --session fix "+id[1][1], exitFailure, "is about "+id[0][1])
 	d.want("ask --runtime anthropic --budget 0.0001 "+id[1][1], exitBudget, "budget")
 	d.stdin = " \n"
 	d.want("ask --runtime anthropic "+id[1][1], exitUsage, "no question")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/pflag"
+	"golang.org/x/sync/errgroup"
 
 	"speca/internal/ask"
 	"speca/internal/finding"
@@ -190,26 +191,31 @@ func (s *selection) loadOurs(ctx context.Context, dir string, paths []string) er
 }
 
 func (s *selection) loadForeign(dir string, paths []string) error {
-	results, err := upstream.Read(paths)
-	if err != nil {
-		return err
-	}
-	ids := propertyIDs(results)
 	beside, err := store.Dir(dir).PartialPaths()
 	if err != nil {
 		return err
 	}
-	if all := slices.Compact(slices.Sorted(slices.Values(append(beside, paths...)))); len(all) > len(paths) {
-		if results, err = upstream.Read(all); err != nil {
-			return err
-		}
+	var (
+		reading        errgroup.Group
+		named, results *record.Results
+	)
+	reading.Go(func() (err error) {
+		named, err = upstream.Read(paths)
+		return err
+	})
+	reading.Go(func() (err error) {
+		results, err = upstream.Read(slices.Compact(slices.Sorted(slices.Values(append(beside, paths...)))))
+		return err
+	})
+	if err := reading.Wait(); err != nil {
+		return err
 	}
 	if results.Target, err = target.ReadInfo(filepath.Join(dir, target.InfoFile)); errors.Is(err, fs.ErrNotExist) {
 		results.Target.ProjectName = filepath.Base(dir)
 	} else if err != nil {
 		return err
 	}
-	s.add(results, ids)
+	s.add(results, propertyIDs(named))
 	return nil
 }
 

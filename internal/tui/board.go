@@ -19,7 +19,8 @@ type board struct {
 	phases       []*phaseState
 	// results counts the properties that 03 has decided, by result.
 	results map[string]int
-	// confirmed is ordered by severity, then by arrival.
+	// confirmed has the most severe finding at each place, by severity and then by arrival.
+	// Many properties may lead to one fault.
 	confirmed []confirmation
 	// unconfirmed counts the other reviewed findings, by verdict.
 	unconfirmed map[record.Verdict]int
@@ -40,7 +41,8 @@ type phaseState struct {
 	took                   time.Duration
 }
 
-func (b *board) apply(event pipeline.Event) {
+// apply enters an event, and reports whether it told anything new.
+func (b *board) apply(event pipeline.Event) bool {
 	if b.started.IsZero() {
 		b.started, b.results, b.unconfirmed = event.Time, map[string]int{}, map[record.Verdict]int{}
 	}
@@ -73,20 +75,32 @@ func (b *board) apply(event pipeline.Event) {
 		phase.running, phase.ended, phase.failed = false, true, event.Type == pipeline.PhaseFailed
 		phase.results, phase.took = event.TotalResults, seconds(event.Seconds)
 	case pipeline.Reviewed:
-		b.review(confirmation{*event.Finding, event.Target})
+		return b.review(confirmation{*event.Finding, event.Target})
 	}
+	return true
 }
 
-func (b *board) review(found confirmation) {
+func (b *board) review(found confirmation) bool {
 	if !found.Verdict.Confirmed() {
 		b.unconfirmed[found.Verdict]++
-		return
+		return true
+	}
+	if same := slices.IndexFunc(b.confirmed, found.samePlace); same >= 0 {
+		if b.confirmed[same].Severity.Rank() >= found.Severity.Rank() {
+			return false
+		}
+		b.confirmed = slices.Delete(b.confirmed, same, same+1)
 	}
 	at := len(b.confirmed)
 	for at > 0 && b.confirmed[at-1].Severity.Rank() < found.Severity.Rank() {
 		at--
 	}
 	b.confirmed = slices.Insert(b.confirmed, at, found)
+	return true
+}
+
+func (c confirmation) samePlace(other confirmation) bool {
+	return c.Line == other.Line && c.File == other.File && c.target == other.target
 }
 
 func (b *board) phase(phase record.Phase) *phaseState {

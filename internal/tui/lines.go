@@ -22,7 +22,9 @@ func WatchLines(ctx context.Context, w io.Writer, job Job) error {
 	)
 	return relay(ctx, job, func(events []pipeline.Event) {
 		for _, event := range events {
-			state.apply(event)
+			if !state.apply(event) {
+				continue
+			}
 			line := describe(event)
 			if event.Type == pipeline.Progressed && event.Time.Sub(spokeAt) >= progressEvery {
 				line = progressLine(event, &state)

@@ -40,6 +40,7 @@ func halfway() []pipeline.Event {
 		{Verdict: record.ConfirmedPotential, Severity: record.Low, Title: "lesser" + hostile, File: hostile},
 		{Verdict: record.DisputedFP, Severity: record.High, Title: "mistaken"},
 		{Verdict: record.ConfirmedVulnerability, Severity: record.High, Title: "greater", File: "a.go", Line: 7},
+		{Verdict: record.ConfirmedVulnerability, Severity: record.Low, Title: "mistaken for another", File: "a.go", Line: 7},
 	} {
 		events = append(events, pipeline.Event{Type: pipeline.Reviewed, Time: start.Add(100 * time.Second), Phase: record.Review, Finding: &found})
 	}
@@ -116,7 +117,7 @@ func TestPlainLinesAreFew(t *testing.T) {
 	wantFit(t, out.String(), 200, 12)
 	wantAll(t, out.String(), "warning: mind the gap", "[03 audit] 450 of 1000 tasks, $4.50 of $10.00, about 1m50s left", "[04 review] HIGH a.go:7 greater")
 	if strings.Contains(out.String(), "mistaken") {
-		t.Error("a disputed finding was announced")
+		t.Error("a disputed or repeated finding was announced")
 	}
 }
 
