@@ -5,7 +5,7 @@ on:
     inputs:
       projects:
         description: Project ids, with commas between; empty for all
-        default: N4
+        default: N3
       data:
         description: Tag of the artifact that holds RQ2a's data folder
         required: true

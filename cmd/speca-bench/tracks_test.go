@@ -121,7 +121,7 @@ tools: {rival: {display_name: Rival, tp: 3, fp: 1}}`,
 	b.run(1, "rq2a prepare --data data --projects M9", "it has M7, M8")
 	dir := b.run(0, "rq2a prepare --data data --projects m7 --runs runs")
 	b.holds(b.read(dir+"/TARGET_INFO.json"), "https://github.com/acme/pool", "abc1234", "memory-safety.md")
-	b.holds(b.read(dir+"/BUG_BOUNTY_SCOPE.json"), `"src/"`)
+	b.holds(b.read(dir+"/BUG_BOUNTY_SCOPE.json"), `"src/**"`)
 	b.run(1, "rq2a score --data data --runs runs", "no results of phase 03")
 
 	b.write(oldRun("runs/M7"))

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 
 	"speca/internal/record"
@@ -59,10 +60,9 @@ func (p Project) Prepare(dir, checkout string, force bool) (string, error) {
 
 func (p Project) scope() record.Scope {
 	scope := target.DefaultScope()
-	if p.Dir != "" && p.Dir != "." {
-		scope.InPaths = []string{p.Dir + "/"}
-	}
 	if p.Spec == "" {
+		// Memory safety binds all the code, and a scope that names it has it all surveyed.
+		scope.InPaths = []string{path.Join(p.Dir, "**")}
 		scope.Notes = append(scope.Notes, "A fault counts whatever triggers it, a failed allocation or system call included. It needs no attacker.")
 	}
 	return scope

@@ -74,7 +74,7 @@ func (t *Track) notes(results []Summary) []string {
 	notes := []string{"The figures of other tools are those that their authors published."}
 	for _, result := range results {
 		if slices.ContainsFunc(t.Projects, func(p Project) bool { return !result.ran(p.Subject) }) {
-			notes = append(notes, fmt.Sprintf("%s covers only %s, and its recall counts only their bugs.", result.Name, plain.Count(len(result.PerProject), "project")))
+			notes = append(notes, fmt.Sprintf("%s covers only %s, and its recall counts no bug of the others.", result.Name, plain.Count(len(result.PerProject), "project")))
 		}
 		if result.Unjudged > 0 {
 			notes = append(notes, fmt.Sprintf("%s has %s that nobody has judged, which count against its precision.", result.Name, plain.Count(result.Unjudged, "finding")))
