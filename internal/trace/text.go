@@ -72,8 +72,8 @@ func writeSummary(out io.Writer, links []resolve.Link) {
 	writeList(out, "Constants that differ", differing)
 	fmt.Fprintf(out, "%s, %d with matching code.\n", plain.Count(len(links), "statement"), placed)
 	if constants > 0 {
-		fmt.Fprintf(out, "%s: %d equal, %d different, %d undecided, %d not defined in the code.\n", plain.Count(constants, "constant"),
-			outcomes[constant.Equal], outcomes[constant.Differs], outcomes[constant.Undecided], outcomes[constant.Absent])
+		fmt.Fprintf(out, "%s: %d equal, %d different, %d with several values, %d undecided, %d not in the code.\n", plain.Count(constants, "constant"),
+			outcomes[constant.Equal], outcomes[constant.Differs], outcomes[constant.Varies], outcomes[constant.Undecided], outcomes[constant.Absent])
 	}
 }
 

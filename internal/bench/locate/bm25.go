@@ -2,11 +2,9 @@ package locate
 
 import (
 	"cmp"
+	"maps"
 	"math"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"speca/internal/code"
 	"speca/internal/phase/resolve/rank"
@@ -14,79 +12,55 @@ import (
 	"speca/internal/target"
 )
 
-// bm25 is the baseline: Okapi BM25 over the text of the source's functions, with
-// identifiers split into words. It knows no stems, names or context.
+// bm25 is the baseline: Okapi BM25 over the source's functions and their comments,
+// with identifiers split and stemmed. It knows no names, compounds or context.
 type bm25 struct {
-	functions []record.Location
-	lengths   []float64
-	total     float64
-	// counts says how often each function has a word.
-	counts map[string]map[int]float64
+	index *code.Index
+	// counts says how often each function has a stem.
+	counts  map[string]map[code.ID]float64
+	lengths map[code.ID]float64
+	total   float64
 }
 
-func newBM25(index *code.Index) (*bm25, error) {
-	b := &bm25{counts: map[string]map[int]float64{}}
-	for _, file := range index.Tree.Files {
-		if file.Class != target.Source {
-			continue
-		}
-		text, err := index.Tree.Read(file.Path)
-		if err != nil {
-			return nil, err
-		}
-		lines := strings.Split(string(text), "\n")
-		for _, symbol := range index.Symbols(file.Path) {
-			if rank.Runs(symbol) && !symbol.Test {
-				b.add(symbol.Location(""), strings.Join(lines[symbol.Lines.Start-1:min(symbol.Lines.End, len(lines))], "\n"))
+func newBM25(index *code.Index) *bm25 {
+	b := &bm25{index: index, counts: map[string]map[code.ID]float64{}, lengths: map[code.ID]float64{}}
+	for word := range code.WordID(index.Words()) {
+		stems := rank.Stems(index.Word(word))
+		for _, p := range index.Postings(word) {
+			if s := index.Symbol(p.Symbol); rank.Runs(s) && !s.Test && index.Class(s.ID) == target.Source {
+				b.add(s.ID, stems, float64(p.Code)+float64(p.Comments)+float64(p.Strings))
 			}
 		}
 	}
-	return b, nil
+	return b
 }
 
-func (b *bm25) add(function record.Location, text string) {
-	all := words(text)
-	for _, word := range all {
-		if b.counts[word] == nil {
-			b.counts[word] = map[int]float64{}
+func (b *bm25) add(function code.ID, stems []string, times float64) {
+	for _, stem := range stems {
+		if b.counts[stem] == nil {
+			b.counts[stem] = map[code.ID]float64{}
 		}
-		b.counts[word][len(b.functions)]++
+		b.counts[stem][function] += times
+		b.lengths[function] += times
+		b.total += times
 	}
-	b.functions, b.lengths = append(b.functions, function), append(b.lengths, float64(len(all)))
-	b.total += float64(len(all))
 }
 
 func (b *bm25) search(query string) []record.Location {
 	const k1, lengthWeight = 1.2, 0.75
-	n := float64(len(b.functions))
-	scores := make([]float64, len(b.functions))
-	for _, word := range words(query) {
-		having := float64(len(b.counts[word]))
+	n := float64(len(b.lengths))
+	scores := map[code.ID]float64{}
+	for _, stem := range rank.Stems(query) {
+		having := float64(len(b.counts[stem]))
 		idf := math.Log(1 + (n-having+0.5)/(having+0.5))
-		for i, count := range b.counts[word] {
-			scores[i] += idf * count * (k1 + 1) / (count + k1*(1-lengthWeight+lengthWeight*b.lengths[i]*n/b.total))
+		for id, count := range b.counts[stem] {
+			scores[id] += idf * count * (k1 + 1) / (count + k1*(1-lengthWeight+lengthWeight*b.lengths[id]*n/b.total))
 		}
 	}
-	var order []int
-	for i, score := range scores {
-		if score > 0 {
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(scores[j], scores[i]) })
+	order := slices.SortedFunc(maps.Keys(scores), func(x, y code.ID) int { return cmp.Or(cmp.Compare(scores[y], scores[x]), cmp.Compare(x, y)) })
 	var best []record.Location
-	for _, i := range order[:min(len(order), Top)] {
-		best = append(best, b.functions[i])
+	for _, id := range order[:min(len(order), Top)] {
+		best = append(best, b.index.Symbol(id).Location(""))
 	}
 	return best
-}
-
-var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })
-
-func words(text string) []string {
-	var all []string
-	for _, token := range identifier().FindAllString(text, -1) {
-		all = append(all, rank.Split(token)...)
-	}
-	return all
 }

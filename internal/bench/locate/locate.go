@@ -101,8 +101,7 @@ func open(ctx context.Context, tree Tree, options Options) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	baseline, err := newBM25(index)
-	return &subject{index, baseline, map[*record.Specification][]resolve.Link{}}, err
+	return &subject{index, newBM25(index), map[*record.Specification][]resolve.Link{}}, nil
 }
 
 func (s *subject) measure(label Label, spec *record.Specification) Outcome {

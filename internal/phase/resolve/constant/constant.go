@@ -2,6 +2,7 @@
 package constant
 
 import (
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type Outcome string
 const (
 	Equal   Outcome = "equal"
 	Differs Outcome = "differs"
+	// Varies means that the code has the specification's value and others too, as presets do.
+	Varies Outcome = "varies"
 	// Undecided means that a value is not a plain integer, or that the names may mean different things.
 	Undecided Outcome = "undecided"
 	Absent    Outcome = "absent"
@@ -28,78 +31,103 @@ const (
 type Comparison struct {
 	Statement *record.Statement
 	Outcome   Outcome
-	// Symbols are the code's constants of that name; for Equal, only those that agree.
+	// Symbols are the code's constants of that name; for Differs, only those at fault.
 	Symbols []code.Symbol
-	// Want is the specification's value and Got the first symbol's. They are set for Equal and Differs.
+	// Want is the specification's value and Got the first symbol's. They are set for Differs.
 	Want, Got *big.Int
 }
 
-// Compare looks up each constant of the specification in the source code in
-// scope. It says Differs only if no definition of the name agrees: presets
-// and versions give one name several values.
+// Compare looks up each constant of the specification in the source in scope.
+// It says Differs only if, in some language, no definition of the name could
+// be right, and the name is likely to mean the same as in the specification.
 func Compare(index *code.Index, spec *record.Specification, scope record.Scope) []Comparison {
 	specified := newSpecified(spec)
 	if len(specified.statements) == 0 {
 		return nil
 	}
-	defined := newDefined(index)
+	c := comparer{specified, newDefined(index), map[group]bool{}, map[string]bool{}}
 	comparisons := make([]Comparison, len(specified.statements))
-	agreeing := map[group]bool{}
 	for i, statement := range specified.statements {
-		comparisons[i] = compare(statement, specified, defined, scope)
-		if comparisons[i].Outcome == Equal {
-			for _, symbol := range comparisons[i].Symbols {
-				agreeing[groupOf(symbol)] = true
-			}
-		}
+		symbols := slices.DeleteFunc(slices.Clone(c.defined.named[rank.Fold(statement.Name)]), func(s code.Symbol) bool {
+			return !target.InScope(scope, s.File)
+		})
+		comparisons[i] = Comparison{Statement: statement, Outcome: c.agreement(statement, symbols), Symbols: symbols}
 	}
-	for i, c := range comparisons {
-		if c.Outcome == Differs && !slices.ContainsFunc(c.Symbols, func(s code.Symbol) bool { return agreeing[groupOf(s)] || distinctive(s) }) {
-			comparisons[i] = Comparison{Statement: c.Statement, Outcome: Undecided, Symbols: c.Symbols}
+	for i, comparison := range comparisons {
+		if wrong := c.wrong(comparison.Statement, comparison.Symbols); len(wrong) > 0 {
+			comparisons[i] = Comparison{comparison.Statement, Differs, wrong, specified.value(comparison.Statement), c.defined.value(wrong[0])}
 		}
 	}
 	return comparisons
 }
 
-func compare(statement *record.Statement, specified *specified, defined *defined, scope record.Scope) Comparison {
-	c := Comparison{Statement: statement, Outcome: Differs, Want: specified.value(statement)}
-	var agreeing []code.Symbol
-	for _, symbol := range defined.named[rank.Fold(statement.Name)] {
-		if !target.InScope(scope, symbol.File) {
-			continue
-		}
-		c.Symbols = append(c.Symbols, symbol)
-		switch got := defined.value(symbol); {
-		case got == nil || c.Want == nil:
-			c.Outcome = Undecided
-		case got.Cmp(c.Want) == 0:
-			agreeing = append(agreeing, symbol)
-		case specified.allows(statement.Name, got):
-			c.Outcome = Undecided
+type comparer struct {
+	specified *specified
+	defined   *defined
+	// agreeing holds the groups with a constant that agrees with the specification.
+	agreeing map[group]bool
+	// followed holds the documents with a constant that the code agrees with.
+	followed map[string]bool
+}
+
+// group is constants that are defined together.
+type group struct{ file, owner string }
+
+// agreement says how far symbols have a statement's value, and notes those that do.
+func (c comparer) agreement(statement *record.Statement, symbols []code.Symbol) Outcome {
+	want := c.specified.value(statement)
+	equal, other := 0, 0
+	for _, symbol := range symbols {
+		switch got := c.defined.value(symbol); {
+		case want == nil || got == nil:
+		case got.Cmp(want) == 0:
+			equal++
+			c.agreeing[group{symbol.File, symbol.Owner}], c.followed[statement.Spec] = true, true
+		default:
+			other++
 		}
 	}
 	switch {
-	case len(c.Symbols) == 0:
-		c.Outcome = Absent
-	case len(agreeing) > 0:
-		c.Outcome, c.Symbols, c.Got = Equal, agreeing, c.Want
-	case c.Outcome == Differs:
-		c.Got = defined.value(c.Symbols[0])
+	case len(symbols) == 0:
+		return Absent
+	case equal == 0:
+		return Undecided
+	case other > 0:
+		return Varies
 	}
-	return c
+	return Equal
 }
 
-// group is constants that are defined together. If one agrees with the
-// specification, its neighbours' names are likely to mean what they mean there.
-type group struct{ file, owner string }
+// wrong gives the definitions of the first language in which all are wrong.
+func (c comparer) wrong(statement *record.Statement, symbols []code.Symbol) []code.Symbol {
+	if c.specified.value(statement) == nil {
+		return nil
+	}
+	mayBeRight := func(s code.Symbol) bool {
+		got := c.defined.value(s)
+		return got == nil || c.specified.allows(statement.Name, got)
+	}
+	byLanguage := map[string][]code.Symbol{}
+	for _, symbol := range symbols {
+		language := target.Language(symbol.File)
+		byLanguage[language] = append(byLanguage[language], symbol)
+	}
+	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
+		rivals := byLanguage[language]
+		if !slices.ContainsFunc(rivals, mayBeRight) && slices.ContainsFunc(rivals, func(s code.Symbol) bool { return c.meansSame(statement, s) }) {
+			return rivals
+		}
+	}
+	return nil
+}
 
-func groupOf(symbol code.Symbol) group { return group{symbol.File, symbol.Owner} }
-
-// distinctive reports whether a name is too long to be shared by chance. The
-// members of a type, such as an enumeration, have shorter names and need more.
-func distinctive(symbol code.Symbol) bool {
+// meansSame reports whether a symbol is unlikely to share a statement's name by chance.
+// The shorter the name, the more else must agree: its document's other constants, or its neighbours.
+func (c comparer) meansSame(statement *record.Statement, symbol code.Symbol) bool {
+	const fewConstants = 5 // in a document: too few to expect that the code names another
 	words := len(rank.Split(symbol.Name))
-	return words > 2 || words == 2 && symbol.Owner == ""
+	followed := c.followed[statement.Spec] || c.specified.perDocument[statement.Spec] <= fewConstants
+	return words > 3 || followed && (words == 3 || words == 2 && symbol.Owner == "") || c.agreeing[group{symbol.File, symbol.Owner}]
 }
 
 // sameQuantity reports whether got could be want in another unit or, if want

@@ -3,7 +3,6 @@ package constant
 import (
 	"math/big"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -14,8 +13,13 @@ const (
 	maxExpression = 500
 )
 
-// dialect holds what languages disagree on.
+// dialect says how to read an expression where it stands.
 type dialect struct {
+	// lookup gives the value of a name, or nil.
+	lookup func(name string) *big.Int
+	// declaresType reports whether a name is that of a type, other than a built-in one.
+	declaresType func(name string) bool
+
 	caretIsPower bool // otherwise ^ is not evaluated
 	tightShift   bool // a shift binds like a product, not more loosely than a sum
 	octal        bool // a leading 0 makes a number octal
@@ -26,19 +30,19 @@ var (
 	literal = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(0x[\da-f]+|0b[01]+|0o[0-7]+|\d+)(?:e(\d{1,3}))?(?:[ui](?:\d+|size)|u?l{0,2}|lu|n)$`)
 	})
-	thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{1,3}(,\d{3})+\b`) })
-	typeName  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(u?int\d*(_t|_c)?|U?INT\d+_C|[ui](\d+|size)|u?long|unsigned|short|size_t|bytes?\d*|[A-Z][a-z]\w*|[A-Z]\d+::from)$`)
+	thousands   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d{1,3}(,\d{3})+\b`) })
+	builtInType = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(u?int\d*(_t|_c)?|U?INT\d+_C|[ui](\d+|size)|u?long|unsigned|short|size_t|bytes?\d*|U\d+)$`)
 	})
 )
 
-// evaluate computes an integer expression, looking names up with lookup. It
-// gives nil for whatever it is not sure of: a unit, a call, a fraction.
-func evaluate(expression string, d dialect, lookup func(name string) *big.Int) *big.Int {
+// evaluate computes an integer expression. It gives nil for whatever it is not
+// sure of: a unit, a call, a fraction.
+func evaluate(expression string, d dialect) *big.Int {
 	if len(expression) > maxExpression {
 		return nil
 	}
-	p := parser{lexeme().FindAllString(expression, -1), d, lookup}
+	p := parser{lexeme().FindAllString(expression, -1), d}
 	if value := p.expression(1); len(p.rest) == 0 {
 		return value
 	}
@@ -48,7 +52,6 @@ func evaluate(expression string, d dialect, lookup func(name string) *big.Int) *
 type parser struct {
 	rest []string
 	dialect
-	lookup func(string) *big.Int
 }
 
 // expression reads operands and the operators that bind at least so tightly.
@@ -92,10 +95,10 @@ func (p *parser) operand() *big.Int {
 	switch token := p.next(); {
 	case token == "":
 		return nil
-	case token == "(" && p.peek(1) == ")" && isType(p.peek(0)) && p.lookup(p.peek(0)) == nil: // (uint64_t) 1
+	case token == "(" && p.peek(1) == ")" && p.isType(p.peek(0)): // (uint64_t) 1
 		p.rest = p.rest[2:]
 		return p.operand()
-	case isType(token) && p.peek(0) == "(": // uint64(1)
+	case p.isType(token) && p.peek(0) == "(": // uint64(1)
 		return p.operand()
 	case token == "(":
 		if value = p.expression(1); p.next() != ")" {
@@ -106,16 +109,16 @@ func (p *parser) operand() *big.Int {
 	default:
 		value = p.lookup(token)
 	}
-	for (p.peek(0) == "as" || p.peek(0) == ".") && isType(p.peek(1)) { // 1 as u64, 1.uint64
-		if p.peek(0) == "." && p.lookup(p.peek(1)) != nil {
-			return nil
-		}
+	for (p.peek(0) == "as" || p.peek(0) == ".") && p.isType(p.peek(1)) { // 1 as u64, 1.uint64
 		p.rest = p.rest[2:]
 	}
 	return value
 }
 
-func isType(name string) bool { return typeName().MatchString(name) }
+func (p *parser) isType(name string) bool {
+	name = strings.TrimSuffix(strings.TrimSuffix(name, "::new"), "::from")
+	return name != "" && (builtInType().MatchString(name) || p.declaresType(name))
+}
 
 func (p *parser) number(token string) *big.Int {
 	parts := literal().FindStringSubmatch(strings.ToLower(strings.NewReplacer("_", "", "'", "").Replace(token)))
@@ -152,9 +155,9 @@ func apply(operator string, a, b *big.Int) *big.Int {
 		}
 	case !small:
 		return nil
-	case slices.Contains([]string{"<<", "shl"}, operator):
+	case operator == "<<" || operator == "shl":
 		result.Lsh(a, uint(b.Uint64()))
-	case slices.Contains([]string{">>", "shr"}, operator):
+	case operator == ">>" || operator == "shr":
 		result.Rsh(a, uint(b.Uint64()))
 	case uint64(a.BitLen())*b.Uint64() > 2*maxBits:
 		return nil

@@ -50,13 +50,16 @@ func common[D any](definitions []D, value func(D) *big.Int) *big.Int {
 type specified struct {
 	statements []*record.Statement
 	named      map[string][]*record.Statement
-	memo       memo[*record.Statement]
+	// perDocument counts the constants of each document.
+	perDocument map[string]int
+	memo        memo[*record.Statement]
 }
 
 func newSpecified(spec *record.Specification) *specified {
-	s := &specified{named: map[string][]*record.Statement{}}
+	s := &specified{named: map[string][]*record.Statement{}, perDocument: map[string]int{}}
 	for _, statement := range spec.Statements() {
 		if statement.Form == record.Constant && statement.Bound == nil {
+			s.perDocument[statement.Spec]++
 			name := rank.Fold(statement.Name)
 			s.statements, s.named[name] = append(s.statements, statement), append(s.named[name], statement)
 		}
@@ -66,8 +69,10 @@ func newSpecified(spec *record.Specification) *specified {
 
 func (s *specified) value(statement *record.Statement) *big.Int {
 	return s.memo.get(statement, func() *big.Int {
-		return evaluate(asCode(statement.Value), dialect{caretIsPower: true}, func(name string) *big.Int {
-			return common(s.named[rank.Fold(name)], s.value)
+		return evaluate(asCode(statement.Value), dialect{
+			lookup:       func(name string) *big.Int { return common(s.named[rank.Fold(name)], s.value) },
+			declaresType: func(name string) bool { return 'A' <= name[0] && name[0] <= 'Z' && name != strings.ToUpper(name) },
+			caretIsPower: true,
 		})
 	})
 }
@@ -90,12 +95,13 @@ func (s *specified) allows(name string, got *big.Int) bool {
 
 // defined holds the constants of a target's source, without its tests.
 type defined struct {
+	index *code.Index
 	named map[string][]code.Symbol
-	memo  memo[code.Symbol]
+	memo  memo[code.ID]
 }
 
 func newDefined(index *code.Index) *defined {
-	d := &defined{named: map[string][]code.Symbol{}}
+	d := &defined{index: index, named: map[string][]code.Symbol{}}
 	for _, symbol := range index.Constants() {
 		if file, _ := index.Tree.File(symbol.File); file.Class == target.Source && !symbol.Test {
 			name := rank.Fold(symbol.Name)
@@ -106,29 +112,34 @@ func newDefined(index *code.Index) *defined {
 }
 
 func (d *defined) value(symbol code.Symbol) *big.Int {
-	return d.memo.get(symbol, func() *big.Int {
-		return evaluate(symbol.Value, dialectOf(target.Language(symbol.File)), func(name string) *big.Int {
-			var local, all []code.Symbol
-			for _, other := range d.named[rank.Fold(name)] {
-				if other.Name == name {
-					all = append(all, other)
-					if other.File == symbol.File {
-						local = append(local, other)
-					}
-				}
-			}
-			if len(local) > 0 {
-				return common(local, d.value)
-			}
-			return common(all, d.value)
+	return d.memo.get(symbol.ID, func() *big.Int {
+		language := target.Language(symbol.File)
+		return evaluate(symbol.Value, dialect{
+			lookup:       func(name string) *big.Int { return common(d.visible(name, symbol.File), d.value) },
+			declaresType: d.declaresType,
+			caretIsPower: language == "Nim",
+			tightShift:   language == "Go" || language == "Nim",
+			octal:        slices.Contains([]string{"C", "C++", "Go", "Java", "JavaScript"}, language),
 		})
 	})
 }
 
-func dialectOf(language string) dialect {
-	return dialect{
-		caretIsPower: language == "Nim",
-		tightShift:   language == "Go" || language == "Nim",
-		octal:        slices.Contains([]string{"C", "C++", "Go", "Java", "JavaScript"}, language),
+// visible lists the constants that a name may mean in a file: its own, or else any.
+func (d *defined) visible(name, file string) []code.Symbol {
+	var local, all []code.Symbol
+	for _, symbol := range d.named[rank.Fold(name)] {
+		if symbol.Name == name {
+			if all = append(all, symbol); symbol.File == file {
+				local = append(local, symbol)
+			}
+		}
 	}
+	if len(local) > 0 {
+		return local
+	}
+	return all
+}
+
+func (d *defined) declaresType(name string) bool {
+	return slices.ContainsFunc(d.index.Definitions(name), func(s code.Symbol) bool { return s.Kind == code.Type })
 }

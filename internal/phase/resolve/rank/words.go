@@ -12,6 +12,19 @@ import (
 // maxToken is the length past which a token is data rather than a name.
 const maxToken = 100
 
+// Stems gives the stems of the words of prose or code that have a meaning of their own.
+func Stems(text string) []string {
+	var stems []string
+	for token := range tokens(text) {
+		for _, word := range Split(token) {
+			if !isStopWord(word) {
+				stems = append(stems, stem(word))
+			}
+		}
+	}
+	return stems
+}
+
 // tokens yields the identifiers and numbers of prose or code. A dotted number,
 // as in "section 4.2.1", is one token.
 func tokens(text string) iter.Seq[string] {
