@@ -76,7 +76,7 @@ func cautious(input, output float64) task.Price {
 // Table holds terms by model name, in lower case.
 type Table map[string]Terms
 
-// Load returns the built-in table, with the entries of the file at path, if there is one, in place of its own.
+// Load returns the built-in table, overridden by the file at path if there is one.
 func Load(path string) (Table, error) {
 	table := Table{}
 	if err := table.add(builtIn); err != nil {
@@ -135,7 +135,9 @@ func (t Table) add(data []byte) error {
 		if min(p.Input, p.Output, p.CacheRead, p.CacheWrite) < 0 || min(e.Context, e.MaxOutput) < 0 {
 			return fmt.Errorf("%q has a negative figure", name)
 		}
-		t[strings.ToLower(strings.TrimSpace(name))] = Terms{p, e.Context, e.MaxOutput, e.Long}
+		name = strings.ToLower(strings.TrimSpace(name))
+		old := t[name]
+		t[name] = Terms{p, cmp.Or(e.Context, old.Context), cmp.Or(e.MaxOutput, old.MaxOutput), cmp.Or(e.Long, old.Long)}
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,9 +28,11 @@ var (
 // Classify says what an error response means.
 func Classify(status int, header http.Header, body []byte) *loop.Fault {
 	fault := &loop.Fault{Message: fmt.Sprintf("HTTP %d: %s", status, message(body)), RetryAfter: retryAfter(header)}
-	switch cause, named := namedCause(body); {
-	case named:
-		fault.Cause = cause
+	switch named := namedFault(body); {
+	case named != nil && named.Cause == loop.Declined:
+		return named
+	case named != nil:
+		fault.Cause = named.Cause
 	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable, status == 529:
 		fault.Cause = loop.Throttled
 	case status >= 500, status == http.StatusRequestTimeout, status == http.StatusConflict:
@@ -41,32 +42,18 @@ func Classify(status int, header http.Header, body []byte) *loop.Fault {
 	case status < 400, status > 400 && status <= http.StatusMethodNotAllowed:
 		fault.Cause = loop.Fatal // a redirect, or a wrong key, account, model or address
 	}
-	if fault.Cause == loop.Declined {
-		return Declined("policy", message(body))
-	}
 	return fault
 }
 
 // StreamFault says what an error means that came after a status of 200.
 func StreamFault(body []byte) *loop.Fault {
-	cause, named := namedCause(body)
-	switch {
-	case !named:
-		return loop.Faultf(loop.Cut, "the reply was cut off: %s", message(body))
-	case cause == loop.Declined:
-		return Declined("policy", message(body))
-	}
-	return loop.Faultf(cause, "%s", message(body))
+	return cmp.Or(namedFault(body), loop.Faultf(loop.Cut, "the reply was cut off: %s", message(body)))
 }
 
 // Rejects reports whether err is a server's rejection of a request for having one of these fields.
 func Rejects(err error, fields ...string) bool {
 	fault, ok := errors.AsType[*loop.Fault](err)
-	return ok && fault.Cause == loop.Rejected && mentions(strings.ToLower(fault.Message), fields)
-}
-
-func mentions(text string, signs []string) bool {
-	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
+	return ok && fault.Cause == loop.Rejected && firstSign(fault.Message, fields) != ""
 }
 
 // TransportFault says what it means that a request got no response.
@@ -88,19 +75,30 @@ func Declined(category, explanation string) *loop.Fault {
 	return loop.Faultf(loop.Declined, "the model declined (%s); %s. %s", cmp.Or(category, "no category given"), remedy, explanation)
 }
 
-func namedCause(body []byte) (loop.Cause, bool) {
-	text := strings.ToLower(string(body))
-	switch {
-	case mentions(text, noMoneySigns), mentions(text, badKeySigns):
-		return loop.Fatal, true
-	case mentions(text, overflowSigns):
-		return loop.Overflow, true
-	case mentions(text, noToolsSigns):
-		return loop.NoTools, true
-	case mentions(text, policySigns):
-		return loop.Declined, true
+// namedFault is the fault that an error's own words name, or nil.
+func namedFault(body []byte) *loop.Fault {
+	text := string(body)
+	switch policy := firstSign(text, policySigns); {
+	case firstSign(text, noMoneySigns) != "", firstSign(text, badKeySigns) != "":
+		return loop.Faultf(loop.Fatal, "%s", message(body))
+	case firstSign(text, overflowSigns) != "":
+		return loop.Faultf(loop.Overflow, "%s", message(body))
+	case firstSign(text, noToolsSigns) != "":
+		return loop.Faultf(loop.NoTools, "%s", message(body))
+	case policy != "":
+		return Declined(policy, message(body))
 	}
-	return 0, false
+	return nil
+}
+
+func firstSign(text string, signs []string) string {
+	text = strings.ToLower(text)
+	for _, sign := range signs {
+		if strings.Contains(text, sign) {
+			return sign
+		}
+	}
+	return ""
 }
 
 // message finds the words in an error, which servers nest in lists and objects in their own ways.
