@@ -4,13 +4,13 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -98,7 +98,7 @@ func (a *app) ask(ctx context.Context, id string, flags *askFlags) error {
 	if err != nil {
 		return err
 	}
-	session, err := ask.OpenSession(a.outputDir, cmp.Or(flags.session, time.Now().Format("20060102-150405.000")))
+	session, err := ask.OpenSession(a.outputDir, cmp.Or(flags.session, strings.ToLower(rand.Text()[:8])))
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,11 @@ func (a *app) watch(ctx context.Context, run func(ctx context.Context, emit func
 	if !ok {
 		return tui.WatchLines(ctx, a.stderr, run)
 	}
-	return interruption(terminal.Watch(ctx, a.stderr, run))
+	err := terminal.Watch(ctx, a.stderr, run)
+	if errors.Is(err, context.Canceled) { // the dashboard reads Ctrl-C as a key, so no signal has come
+		return exitf(exitInterrupted, "interrupted; `%s` goes on from here", a.typed("run"))
+	}
+	return err
 }
 
 // terminal gives the terminal, if there is one that a view may draw on.
@@ -37,12 +41,4 @@ func (a *app) style() report.Style {
 		return report.Style{}
 	}
 	return report.Style{Width: min(width, 120), Color: a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"}
-}
-
-// interruption gives Ctrl-C its exit code. A view reads it as a key, so no signal comes.
-func interruption(err error) error {
-	if errors.Is(err, context.Canceled) {
-		return exitf(exitInterrupted, "interrupted")
-	}
-	return err
 }

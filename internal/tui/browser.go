@@ -245,7 +245,7 @@ func (b *browser) ask(prompt, text string, submit func(string) error) {
 	styles.Focused.Prompt = styles.Focused.Prompt.Bold(true)
 	styles.Focused.Placeholder = styles.Focused.Placeholder.Faint(true)
 	input.SetStyles(styles)
-	input.SetWidth(max(b.width-len(prompt)-2, 1))
+	input.SetWidth(max(b.width-len(prompt)-3, 1))
 	input.SetValue(text)
 	input.Focus()
 	b.question = &question{input: input, submit: submit}

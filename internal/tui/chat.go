@@ -41,7 +41,7 @@ func (t Terminal) Chat(ctx context.Context, f finding.Finding, conversation *ask
 	c.measure()
 	c.print(wrap(bold, cmp.Or(f.Title, f.Property.ID), c.width)...)
 	c.print(dotted(severityInk(f.Severity).on(string(f.Severity)), string(f.Verdict), plain.Line(f.Place())), "")
-	c.print(wrap(faint, "Ask anything about it, or ask for a fix or a regression test. Nothing is changed or run. Ctrl-D leaves.", c.width)...)
+	c.print(wrap(faint, "Ask a question, or for a fix or a test. Nothing is changed or run. Ctrl-D leaves.", c.width)...)
 	c.print("")
 	for _, turn := range conversation.Session.Turns {
 		c.print(wrap("", "› "+turn.Question, c.width)...)

@@ -132,8 +132,8 @@ func (d *dashboard) header() string {
 	if !d.started.IsZero() {
 		clock = duration(max(d.now.Sub(d.started), 0))
 	}
-	if remaining, known := d.timeLeft(d.now); known {
-		left = "about " + duration(remaining) + " left"
+	if estimate, known := d.timeLeft(d.now); known {
+		left = remaining(estimate)
 	}
 	times := dotted(clock, left)
 	if d.width < 60 {
@@ -144,20 +144,22 @@ func (d *dashboard) header() string {
 
 func (d *dashboard) phaseRow(phase *phaseState) string {
 	name := fmt.Sprintf("%-3s %-8s  ", phase.phase, phase.phase.Name())
+	var expected string
+	if phase.estimate.Tasks > 0 {
+		expected = "about " + plain.Count(phase.estimate.Tasks, "task")
+	}
 	switch {
 	case phase.running && phase.total > 0:
 		return spinner(d.now) + " " + bold.on(name) + d.gauge(cyan, float64(phase.done)/float64(phase.total)) +
 			fmt.Sprintf("%d of %s", phase.done, plain.Count(phase.total, "task"))
 	case phase.running:
-		return spinner(d.now) + " " + bold.on(name)
+		return spinner(d.now) + " " + bold.on(name) + faint.on(expected)
 	case phase.failed:
 		return red.on("✗") + " " + name + red.on("incomplete")
 	case phase.ended:
-		return green.on("✓") + " " + name + dotted(plain.Count(phase.results, "result"), faint.on(duration(phase.took)))
-	case phase.estimate.Tasks > 0:
-		return faint.on("· " + name + "about " + plain.Count(phase.estimate.Tasks, "task"))
+		return green.on("✓") + " " + name + dotted(yield(phase.phase, phase.results), faint.on(duration(phase.took)))
 	}
-	return faint.on("· " + name)
+	return faint.on("· " + name + expected)
 }
 
 // gauge draws a share as a bar and a gap, or nothing on a narrow terminal.
@@ -228,5 +230,5 @@ func (d *dashboard) footer() string {
 	if d.note != "" {
 		return yellow.on(d.note)
 	}
-	return faint.on("Ctrl-C stops; the next run goes on from here.")
+	return faint.on("Ctrl-C stops; the next run resumes.")
 }

@@ -9,6 +9,7 @@ import (
 
 	"speca/internal/pipeline"
 	"speca/internal/plain"
+	"speca/internal/record"
 )
 
 // progressEvery is the least time between two progress lines.
@@ -50,7 +51,7 @@ func describe(event pipeline.Event) string {
 	case pipeline.Estimated:
 		return estimateLine(event.Estimate)
 	case pipeline.PhaseCompleted:
-		text = fmt.Sprintf("%s in %s", plain.Count(event.TotalResults, "result"), duration(seconds(event.Seconds)))
+		text = fmt.Sprintf("%s in %s", yield(event.Phase, event.TotalResults), duration(seconds(event.Seconds)))
 	case pipeline.PhaseFailed:
 		text = "incomplete: " + event.Reason
 	case pipeline.BudgetExceeded:
@@ -90,7 +91,7 @@ func progressLine(event pipeline.Event, state *board) string {
 		parts = append(parts, state.spending())
 	}
 	if left, known := state.timeLeft(event.Time); known {
-		parts = append(parts, "about "+duration(left)+" left")
+		parts = append(parts, remaining(left))
 	}
 	return origin(pipeline.Event{Phase: event.Phase}) + strings.Join(parts, ", ") // the counts are of all targets
 }
@@ -108,6 +109,30 @@ func origin(event pipeline.Event) string {
 		return ""
 	}
 	return "[" + strings.Join(parts, " ") + "] "
+}
+
+// yield counts a phase's results by their name.
+func yield(phase record.Phase, n int) string {
+	switch phase {
+	case record.Discover:
+		return plain.Count(n, "statement")
+	case record.Extract:
+		return plain.Count(n, "section")
+	case record.Review:
+		return plain.Count(n, "verdict")
+	}
+	return plain.Count(n, "property")
+}
+
+// remaining claims no more precision than a guess has.
+func remaining(left time.Duration) string {
+	switch {
+	case left < 10*time.Second:
+		return "a few seconds left"
+	case left < 90*time.Second:
+		return fmt.Sprintf("about %.0f seconds left", left.Round(10*time.Second).Seconds())
+	}
+	return fmt.Sprintf("about %.0f minutes left", left.Minutes())
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

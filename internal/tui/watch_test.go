@@ -115,7 +115,7 @@ func TestPlainLinesAreFew(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantFit(t, out.String(), 200, 12)
-	wantAll(t, out.String(), "warning: mind the gap", "[03 audit] 450 of 1000 tasks, $4.50 of $10.00, about 1m50s left", "[04 review] HIGH a.go:7 greater")
+	wantAll(t, out.String(), "warning: mind the gap", "[03 audit] 450 of 1000 tasks, $4.50 of $10.00, about 2 minutes left", "[04 review] HIGH a.go:7 greater")
 	if strings.Contains(out.String(), "mistaken") {
 		t.Error("a disputed or repeated finding was announced")
 	}
@@ -131,7 +131,7 @@ func TestTheDashboardFitsAnyTerminal(t *testing.T) {
 		}
 	}
 	view := d.View().Content
-	wantAll(t, view, "500 of 1000 tasks", "about 1m40s left", "$5.00 of $10.00", "500 proved", "2 confirmed", "1 disputed", "a.go:7")
+	wantAll(t, view, "500 of 1000 tasks", "about 2 minutes left", "$5.00 of $10.00", "500 proved", "2 confirmed", "1 disputed", "a.go:7")
 	if strings.Index(view, "greater") > strings.Index(view, "lesser") {
 		t.Errorf("the most severe finding is not first:\n%s", view)
 	}
