@@ -49,7 +49,7 @@ func checkFile(tree *target.Tree, name string, file *gitdiff.File) error {
 	if file.IsNew {
 		file.NewMode = cmp.Or(file.NewMode, regularFile)
 	}
-	changesMode := file.NewMode != 0 && !(file.IsNew && file.NewMode == regularFile)
+	changesMode := file.NewMode != 0 && (!file.IsNew || file.NewMode != regularFile)
 	renames := !file.IsNew && !file.IsDelete && file.OldName != file.NewName
 	if file.IsBinary || file.IsRename || file.IsCopy || renames || changesMode || len(file.TextFragments) == 0 {
 		return errors.New("only lines of text may change: no binary patch, rename, copy or change of mode")

@@ -3,6 +3,9 @@ package ask
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 
 	"speca/internal/finding"
 	"speca/internal/plain"
@@ -10,7 +13,7 @@ import (
 )
 
 // ReadPrinted reads findings as `speca browse --json` prints them, with one
-// Results for each target. Any other file gives none.
+// Results for each target. Other JSON objects give none.
 func ReadPrinted(path string) ([]*record.Results, error) {
 	data, err := plain.ReadFile(path)
 	if err != nil {
@@ -19,11 +22,21 @@ func ReadPrinted(path string) ([]*record.Results, error) {
 	var all []*record.Results
 	byTarget := map[string]*record.Results{}
 	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
-		var printed finding.JSON
-		if decoder.Decode(&printed) != nil { // the end, or a file that the reader of partials will explain
-			return all, nil
+		var (
+			raw     json.RawMessage
+			head    struct{ Type string }
+			printed finding.JSON
+		)
+		err := decoder.Decode(&raw)
+		if json.Unmarshal(raw, &head) == nil && head.Type == "finding" {
+			err = json.Unmarshal(raw, &printed)
 		}
-		if printed.Type != "finding" || printed.FindingID == "" {
+		if errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("%s is neither a partial file nor what `speca browse --json` prints: %w", path, err)
+		}
+		if printed.FindingID == "" {
 			continue
 		}
 		if byTarget[printed.Target] == nil {
@@ -54,5 +67,8 @@ func restore(results *record.Results, f finding.JSON) {
 		results.Reviews = append(results.Reviews, record.ReviewItem{
 			PropertyID: f.PropertyID, FindingID: f.FindingID, Verdict: f.Verdict, Severity: f.Severity, Gates: f.Gates, Impact: f.Impact,
 		})
+	}
+	for _, other := range f.Also {
+		restore(results, other)
 	}
 }

@@ -34,8 +34,9 @@ func (a *app) browseCommand() *cobra.Command {
 	a.triageFlag(flags)
 	command.RunE = func(command *cobra.Command, patterns []string) error {
 		source := joinFilters(*severities, *verdicts, *filter)
+		_, aloneErr := finding.ParseFilter(*filter) // joining must not balance its parentheses for it
 		match, err := finding.ParseFilter(source)
-		if err != nil {
+		if err := cmp.Or(aloneErr, err); err != nil {
 			return exitf(exitUsage, "%w", err)
 		}
 		selected, err := a.selectFindings(command.Context(), patterns, repo)

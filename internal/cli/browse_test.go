@@ -156,6 +156,8 @@ func TestAskFromFiles(t *testing.T) {
 	d.want("ask --runtime anthropic PROP-3 --repo checkout --from "+glob, 0, "^Length 3, tools true")
 	d.write("one.json", d.want("browse old --json --filter prop:PROP-2", 0, ""))
 	d.want("ask --runtime anthropic --from one.json", 0, "^Length 2")
+	d.write("cut.json", d.want("browse old --json", 0, "")[:2000])
+	d.want("ask --runtime anthropic --from cut.json", exitFailure, "cut.json is neither")
 	d.want("ask --runtime anthropic PROP-3 why", exitUsage, "a question is typed afterwards")
 }
 

@@ -88,13 +88,13 @@ func (c *chat) read(ctx context.Context) (string, error) {
 	c.editor.SetBracketedPasteMode(true)
 	defer c.editor.SetBracketedPasteMode(false)
 	c.measure()
-	var question string
+	var question strings.Builder
 	entered := make(chan error, 1)
 	go func() {
 		for {
 			line, err := c.editor.ReadLine()
-			question += line + "\n"
-			if !errors.Is(err, term.ErrPasteIndicator) && (err != nil || strings.TrimSpace(question) != "") {
+			question.WriteString(line + "\n")
+			if !errors.Is(err, term.ErrPasteIndicator) && (err != nil || strings.TrimSpace(question.String()) != "") {
 				entered <- err
 				return
 			}
@@ -102,7 +102,7 @@ func (c *chat) read(ctx context.Context) (string, error) {
 	}()
 	select {
 	case err := <-entered:
-		return strings.TrimSpace(question), err
+		return strings.TrimSpace(question.String()), err
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
