@@ -52,42 +52,41 @@ type candidate struct {
 	score  float32
 }
 
-func (s *scorer) rank(q question, top int) Result {
-	best := s.scoreWords(q)
-	s.favourCiting(q.section)
-	named := s.namesakes(q.name)
-	for _, i := range named {
-		s.symbols[i] += best
-	}
-	in, out := s.best(max(top, leaders))
-	in = s.shareWithCallees(in)
-
-	hit := func(c candidate) Hit {
-		return Hit{Symbol: s.index.Symbol(s.ids[c.symbol]), Score: c.score, Named: slices.Contains(named, c.symbol)}
-	}
-	var result Result
-	for i, c := range in {
-		if i < top {
-			result.Hits = append(result.Hits, hit(c))
-		}
-		if i < leaders && q.name != "" && strings.Contains(Fold(hit(c).Name), bareName(q.name)) {
-			result.Defined = true
-		}
-	}
-	if out.score > 0 {
-		result.Excluded = hit(out)
-	}
-	if len(in) > 0 {
-		result.Lead = 1
-		if len(in) > Close {
-			result.Lead -= in[Close].score / in[0].score
-		}
-	}
-	return result
+func better(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.symbol, b.symbol))
 }
 
-// scoreWords scores every symbol by the terms that it shares with the question, and gives the best score.
-func (s *scorer) scoreWords(q question) (best float32) {
+// field is the best candidates in scope, best first, and the best one out of it.
+type field struct {
+	in  []candidate
+	out candidate
+}
+
+// score gives the score at a place, from 0, or 0 if nothing is there.
+func (f field) score(place int) float32 {
+	if place < len(f.in) {
+		return f.in[place].score
+	}
+	return 0
+}
+
+func (s *scorer) rank(q question, top int) Result {
+	s.scoreWords(q)
+	s.favourCiting(q.section)
+	field := s.best(max(top, leaders))
+
+	// What has the very name goes before all that only shares words.
+	named, gains := s.namesakes(q.name), map[int32]float32{}
+	for _, i := range named {
+		gains[i] = max(field.score(0), field.out.score)
+	}
+	s.raise(&field, gains)
+	s.raise(&field, s.calleeGains(field.in[:min(len(field.in), leaders)]))
+	return s.result(field, q.name, named, top)
+}
+
+// scoreWords scores every symbol and file by the terms that it shares with the question.
+func (s *scorer) scoreWords(q question) {
 	clear(s.symbols)
 	clear(s.files)
 	add := func(piece []weighted, weight float32) {
@@ -102,15 +101,6 @@ func (s *scorer) scoreWords(q question) (best float32) {
 	add(q.heading, headingWeight)
 	add(q.parents, parentsWeight)
 	s.names.score(s.symbols, s.weigh(s.terms, q.defined), definedWeight)
-	for i, score := range s.symbols {
-		if score > 0 {
-			score = (score + s.files[s.file[i]]) * s.prior[i]
-			if s.symbols[i] = score; score > best {
-				best = score
-			}
-		}
-	}
-	return best
 }
 
 // favourCiting raises the symbols whose comments cite a section by its number.
@@ -125,6 +115,27 @@ func (s *scorer) favourCiting(section string) {
 	}
 }
 
+// total is a symbol's score before any gain.
+func (s *scorer) total(i int32) float32 { return (s.symbols[i] + s.files[s.file[i]]) * s.prior[i] }
+
+// best gives the n best symbols in scope, and the best one out of it. A path alone is no match.
+func (s *scorer) best(n int) (f field) {
+	var least float32
+	for i := range int32(len(s.symbols)) {
+		switch c := (candidate{i, s.total(i)}); {
+		case !s.inScope[i]:
+			if c.score > f.out.score && s.symbols[i] > 0 {
+				f.out = c
+			}
+		case c.score > least && s.symbols[i] > 0:
+			at, _ := slices.BinarySearchFunc(f.in, c, better)
+			f.in = slices.Insert(f.in[:min(len(f.in), n-1)], at, c)
+			least = f.score(n - 1)
+		}
+	}
+	return f
+}
+
 // namesakes lists the symbols that have a name in any convention. Only a function may add or drop a verb.
 func (s *scorer) namesakes(name string) []int32 {
 	if name == "" {
@@ -136,48 +147,58 @@ func (s *scorer) namesakes(name string) []int32 {
 	})
 }
 
-// best gives the n best symbols in scope, and the best one out of it.
-func (s *scorer) best(n int) (in []candidate, out candidate) {
-	var least float32
-	for i, score := range s.symbols {
-		switch c := (candidate{int32(i), score}); {
-		case !s.inScope[i]:
-			if score > out.score {
-				out = c
-			}
-		case score > least:
-			at, _ := slices.BinarySearchFunc(in, c, better)
-			if in = slices.Insert(in[:min(len(in), n-1)], at, c); len(in) == n {
-				least = in[n-1].score
-			}
-		}
-	}
-	return in, out
-}
-
-func better(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.symbol, b.symbol))
-}
-
-// shareWithCallees gives each function that a leader calls a share of its best caller's score.
-func (s *scorer) shareWithCallees(in []candidate) []candidate {
+// calleeGains gives each function in scope that callers call a share of its best caller's score.
+func (s *scorer) calleeGains(callers []candidate) map[int32]float32 {
 	gains := map[int32]float32{}
-	for _, leader := range in[:min(len(in), leaders)] {
-		callees, ok := s.callees[leader.symbol]
+	for _, caller := range callers {
+		callees, ok := s.callees[caller.symbol]
 		if !ok {
-			callees = s.index.CalleeIDs(s.ids[leader.symbol])
-			s.callees[leader.symbol] = callees
+			callees = s.index.CalleeIDs(s.ids[caller.symbol])
+			s.callees[caller.symbol] = callees
 		}
 		for _, id := range callees {
 			if i := s.number[id]; i >= 0 && s.inScope[i] {
-				gains[i] = max(gains[i], calleeShare*leader.score)
+				gains[i] = max(gains[i], calleeShare*caller.score)
 			}
 		}
 	}
-	in = slices.DeleteFunc(in, func(c candidate) bool { return gains[c.symbol] > 0 })
-	for i, gain := range gains {
-		in = append(in, candidate{i, s.symbols[i] + gain})
+	return gains
+}
+
+// raise adds gains to symbols, which join the field if they are not in it. It uses gains up.
+func (s *scorer) raise(f *field, gains map[int32]float32) {
+	for at, c := range f.in {
+		f.in[at].score += gains[c.symbol]
+		delete(gains, c.symbol)
 	}
-	slices.SortFunc(in, better)
-	return in
+	for i, gain := range gains {
+		if c := (candidate{i, s.total(i) + gain}); s.inScope[i] {
+			f.in = append(f.in, c)
+		} else if better(c, f.out) < 0 {
+			f.out = c
+		}
+	}
+	slices.SortFunc(f.in, better)
+}
+
+func (s *scorer) result(f field, name string, named []int32, top int) (result Result) {
+	hit := func(c candidate) Hit {
+		return Hit{Symbol: s.index.Symbol(s.ids[c.symbol]), Score: c.score, Named: slices.Contains(named, c.symbol)}
+	}
+	result.Hits = make([]Hit, min(len(f.in), top))
+	for i := range result.Hits {
+		result.Hits[i] = hit(f.in[i])
+	}
+	if f.score(0) > 0 {
+		result.Lead = 1 - f.score(Close)/f.score(0)
+	}
+	if f.out.score > 0 {
+		result.Excluded = hit(f.out)
+	}
+	if name = bareName(name); name != "" {
+		result.Defined = slices.ContainsFunc(f.in[:min(len(f.in), leaders)], func(c candidate) bool {
+			return strings.Contains(Fold(hit(c).Name), name)
+		})
+	}
+	return result
 }
