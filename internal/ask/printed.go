@@ -24,11 +24,11 @@ func ReadPrinted(path string) ([]*record.Results, error) {
 	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		var (
 			raw     json.RawMessage
-			head    struct{ Type string }
+			head    struct{ Standing string } // no other file has one
 			printed finding.JSON
 		)
 		err := decoder.Decode(&raw)
-		if json.Unmarshal(raw, &head) == nil && head.Type == "finding" {
+		if json.Unmarshal(raw, &head) == nil && head.Standing != "" {
 			err = json.Unmarshal(raw, &printed)
 		}
 		if errors.Is(err, io.EOF) {

@@ -81,6 +81,27 @@ func (d *desk) writeOriginal(dir string, n, perFile int) {
 	}
 }
 
+// writeOurs writes n reviewed findings of about the same length in our own format.
+func (d *desk) writeOurs(dir store.Dir, n, perFile int) {
+	d.write(dir.Path(target.InfoFile), string(target.EncodeInfo(record.TargetInfo{Repo: "gone"})))
+	for first := 0; first < n; first += perFile {
+		var proofs, reviews record.Records
+		for i := first; i < first+perFile; i++ {
+			property, id, prose := fmt.Sprint("PROP-", i), fmt.Sprint("FIND-", i), strings.Repeat("The value comes from a peer and reaches the copy. ", 8)
+			cited := record.Citation{Location: record.Location{File: fmt.Sprintf("src/f%d.c", i), Lines: record.LineRange{Start: 2, End: 2}}, Text: "copy(to, from, n);"}
+			proofs.Audits = append(proofs.Audits, record.AuditItem{PropertyID: property, Verdict: record.Finding, Key: "proof " + id,
+				Candidates: []record.Candidate{{ID: id, Title: "A length is not checked", Gap: prose, Citations: []record.Citation{cited}}}})
+			reviews.Reviews = append(reviews.Reviews, record.ReviewItem{
+				PropertyID: property, FindingID: id, Verdict: record.ConfirmedVulnerability, Severity: record.High, Impact: prose, Key: "review " + id})
+		}
+		for phase, records := range map[record.Phase]record.Records{record.Audit: proofs, record.Review: reviews} {
+			if _, err := dir.Add(record.Partial{Metadata: record.Metadata{Phase: phase, Task: fmt.Sprint("task-", first)}, Records: records}); err != nil {
+				d.Fatal(err)
+			}
+		}
+	}
+}
+
 func TestBrowseJoinsTheOriginalsFiles(t *testing.T) {
 	d := newDesk(t, fake.Respond)
 	d.writeOriginal("old", 4, 2)
@@ -164,8 +185,9 @@ func TestAskFromFiles(t *testing.T) {
 func BenchmarkBrowse10000Findings(b *testing.B) {
 	d := newDesk(b, fake.Respond)
 	d.writeOriginal("old", 10000, 50)
-	for _, source := range []string{"--output-dir old", "old/04_*"} {
-		b.Run(strings.Fields(source)[0], func(b *testing.B) {
+	d.writeOurs("new", 10000, 50)
+	for _, source := range []string{"--output-dir=new", "new/04_*", "--output-dir=old", "old/04_*"} {
+		b.Run(source, func(b *testing.B) {
 			for b.Loop() {
 				d.want("browse --filter prop:PROP-7 "+source, 0, "1 of 10000")
 			}
