@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
+	"github.com/tailscale/hujson"
 
 	"speca/internal/plain"
 	"speca/internal/record"
@@ -26,6 +27,8 @@ const TriageFile = "TRIAGE.json"
 type Triage struct {
 	FormatVersion int        `json:"format_version"`
 	Decisions     []Decision `json:"decisions"`
+
+	commented bool
 }
 
 // Decision is a person's word on one finding. It holds no line numbers and no
@@ -60,7 +63,7 @@ const (
 
 // UnmarshalText accepts an action in any case.
 func (a *Action) UnmarshalText(text []byte) error {
-	return record.ParseEnum(a, text, []Action{Accept, Dismiss})
+	return record.ParseEnum(a, bytes.TrimSpace(text), []Action{Accept, Dismiss})
 }
 
 // Past gives the action as a report says it: "accepted" or "dismissed".
@@ -83,13 +86,15 @@ func ReadTriage(path string) (Triage, error) {
 }
 
 func (t *Triage) decode(data []byte) error {
+	slashes := bytes.Count(data, []byte("/"))
+	data, err := hujson.Standardize(append(data, '\n'))
+	if err != nil {
+		return errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	t.commented = bytes.Count(data, []byte("/")) < slashes
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields() // or writing the file again would lose them
-	err := cmp.Or(json.Unmarshal(data, new(json.RawMessage)), decoder.Decode(t))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
-	}
-	if err != nil {
+	if err := decoder.Decode(t); err != nil {
 		return err
 	}
 	if t.FormatVersion > record.FormatVersion {
@@ -127,6 +132,9 @@ func UpdateTriage(path string, change func(*Triage) error) error {
 
 // Write stores the decisions in a fixed order, replacing the file atomically.
 func (t *Triage) Write(path string) error {
+	if t.commented {
+		return fmt.Errorf("%s has comments, which writing it would lose; move them into the reasons", path)
+	}
 	slices.SortStableFunc(t.Decisions, func(a, b Decision) int {
 		return cmp.Or(strings.Compare(a.Target, b.Target), strings.Compare(a.FindingID, b.FindingID))
 	})
@@ -134,7 +142,7 @@ func (t *Triage) Write(path string) error {
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(Triage{record.FormatVersion, append([]Decision{}, t.Decisions...)}); err != nil {
+	if err := encoder.Encode(Triage{FormatVersion: record.FormatVersion, Decisions: append([]Decision{}, t.Decisions...)}); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

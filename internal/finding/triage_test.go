@@ -113,12 +113,12 @@ func TestSimultaneousDecisionsAreAllKept(t *testing.T) {
 
 func TestTriageFilesAsPeopleSaveThem(t *testing.T) {
 	for text, want := range map[string]string{
-		"\ufeff{\r\n\"Decisions\": [{\"finding_id\": \"F-a\", \"decision\": \"DISMISS\"}]}\r\n": "",
-		"{\n\"decisions\": [\n<<<<<<< HEAD\n]}":                                                 "line 3",
-		`{"decisions": [{"finding_id": "F-a", "decision": "ignore"}]}`:                          `"ignore" is not one of`,
-		`{"decisions": [{"finding_id": "F-a"}]}`:                                                "decision 1 needs",
-		`{"decisions": [], "owner": "x"}`:                                                       `"owner"`,
-		`{"format_version": 99}`:                                                                "newer speca",
+		"\ufeff{\r\n\"Decisions\": [{\"finding_id\": \"F-a\", \"decision\": \"DISMISS\"},]}\r\n": "",
+		"{\n\"decisions\": [\n<<<<<<< HEAD\n]}":                                                  "line 3",
+		`{"decisions": [{"finding_id": "F-a", "decision": "ignore"}]}`:                           `"ignore" is not one of`,
+		`{"decisions": [{"finding_id": "F-a"}]}`:                                                 "decision 1 needs",
+		`{"decisions": [], "owner": "x"}`:                                                        `"owner"`,
+		`{"format_version": 99}`:                                                                 "newer speca",
 	} {
 		path := filepath.Join(t.TempDir(), TriageFile)
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
@@ -128,5 +128,18 @@ func TestTriageFilesAsPeopleSaveThem(t *testing.T) {
 		if want == "" && (err != nil || triage.Decisions[0].Action != Dismiss) || want != "" && (err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path)) {
 			t.Errorf("%q: %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestCommentsAreReadButNeverLost(t *testing.T) {
+	path := filepath.Join(t.TempDir(), TriageFile)
+	if err := os.WriteFile(path, []byte("{} // agreed in review"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ReadTriage(path); err != nil {
+		t.Error(err)
+	}
+	if err := UpdateTriage(path, func(*Triage) error { return nil }); err == nil || !strings.Contains(err.Error(), "has comments") {
+		t.Errorf("writing: %v", err)
 	}
 }

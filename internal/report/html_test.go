@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -37,6 +38,16 @@ func TestRunsKeepTheTextAndShowEveryStatement(t *testing.T) {
 	}
 	if want := "a: |def f(): |assert x|; go|\n|lost|"; got.String() != want {
 		t.Errorf("runs = %q, want %q", &got, want)
+	}
+}
+
+func TestFiguresKeepTheirColumns(t *testing.T) {
+	var got []bool
+	for _, line := range cutLines([]run{{Text: "A frame is:\n+---+---+\n| a | b |\nend\nIt has two fields."}}) {
+		got = append(got, line.Fixed)
+	}
+	if want := []bool{false, true, true, true, false}; !slices.Equal(got, want) {
+		t.Errorf("fixed = %v, want %v", got, want)
 	}
 }
 

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"speca/internal/finding"
@@ -20,17 +19,10 @@ type documentView struct {
 type sectionView struct {
 	*record.Section
 	Worst finding.Outcome
-	// Runs is the section's whole text, cut where statements begin and end.
-	Runs       []run
+	// Lines is the section's whole text.
+	Lines      []textLine
 	Statements []*statementView
 	Machine    bool
-}
-
-// run is a stretch of text, with the innermost statement that it belongs to, if any.
-type run struct {
-	Text      string
-	Statement *statementView
-	First     bool
 }
 
 // statementView is a statement with its worst outcome over the targets.
@@ -62,7 +54,7 @@ func documentViews(audit *finding.Audit) (documents []documentView) {
 					section.Statements, section.Worst = append(section.Statements, view), min(section.Worst, view.Outcome)
 					document.Stated = true
 				}
-				section.Runs = cutRuns(section.Text, section.Statements)
+				section.Lines = cutLines(cutRuns(section.Text, section.Statements))
 				document.Sections = append(document.Sections, section)
 			}
 			if document.Stated { // a document that was only linked is context, and may be long
@@ -95,33 +87,6 @@ func statementViews(audit *finding.Audit) map[string]*statementView {
 		}
 	}
 	return views
-}
-
-// cutRuns gives each byte of text to the shortest statement that holds it, since
-// an assertion lies inside its function. A statement left with none follows the text.
-func cutRuns(text string, statements []*statementView) (runs []run) {
-	owners := make([]*statementView, len(text))
-	for _, s := range slices.SortedStableFunc(slices.Values(statements), func(a, b *statementView) int { return len(b.Quote) - len(a.Quote) }) {
-		if s.Offset >= 0 && s.Offset <= len(text) && strings.HasPrefix(text[s.Offset:], s.Quote) {
-			for i := range len(s.Quote) {
-				owners[s.Offset+i] = s
-			}
-		}
-	}
-	shown := map[*statementView]bool{}
-	for start, end := 0, 0; start < len(text); start = end {
-		owner := owners[start]
-		for end < len(text) && owners[end] == owner {
-			end++
-		}
-		runs, shown[owner] = append(runs, run{text[start:end], owner, !shown[owner]}), true
-	}
-	for _, s := range statements {
-		if !shown[s] {
-			runs = append(runs, run{Text: "\n"}, run{s.Quote, s, true})
-		}
-	}
-	return runs
 }
 
 // machineView is a section's state machine, drawn.

@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -113,7 +114,7 @@ func (a *audit) location(scope record.CodeScope) record.Location {
 		end, _ := strconv.Atoi(match[4])
 		return record.Location{File: inTarget(match[1]), Symbol: match[2], Lines: record.LineRange{Start: start, End: max(start, end)}}
 	}
-	if known := append(a.CodeScope.record().Locations, scope.Locations...); len(known) > 0 {
+	if known := slices.Concat(a.CodeScope.record().Locations, scope.Locations); len(known) > 0 {
 		return known[0]
 	}
 	return record.Location{}
