@@ -53,7 +53,7 @@ func TestParserSurvivesBeingStopped(t *testing.T) {
 	var parser Parser
 	defer parser.Close()
 	for n := range 200 {
-		broken := scan("a.c", []byte(strings.Repeat("int a;\n", n)+"int b(( ;"))
+		broken := scan("a.c", []byte(strings.Repeat("int a;\n", n)+"int b @ @"))
 		broken.Outline("a.c", &parser)
 		sound := scan("b.c", []byte("int f(void) {}"))
 		if got := sound.Outline("b.c", &parser); !sound.Parsed || got[1].Name != "f" {

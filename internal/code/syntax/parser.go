@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"runtime"
 	"sort"
+	"time"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -27,8 +29,9 @@ func (p *Parser) Close() {
 
 // Past these limits a file is left to the token outliner.
 const (
-	maxParsed  = 512 << 10 // bytes, without the bodies of functions
-	maxNesting = 128
+	maxParsed    = 512 << 10 // bytes, without the bodies of functions
+	maxNesting   = 128
+	maxStatement = 4096 // tokens; recovery from an error after more cannot be stopped
 )
 
 // outline finds a file's definitions by its grammar, given those that its tokens
@@ -38,7 +41,7 @@ func (p *Parser) outline(f *File, suggested []outline) ([]outline, bool) {
 	if grammar == nil || f.nesting > maxNesting || f.StoppedAt > 0 {
 		return nil, false
 	}
-	if p.hollow(f, suggested); len(p.text) > maxParsed {
+	if p.hollow(f, suggested); len(p.text) > maxParsed || f.longestStatement() > maxStatement {
 		return nil, false
 	}
 	tree := p.parse(grammar.language(f.path))
@@ -55,6 +58,18 @@ func (p *Parser) outline(f *File, suggested []outline) ([]outline, bool) {
 	defer w.cursor.Close()
 	w.children(-1, false)
 	return w.found, true
+}
+
+func (f *File) longestStatement() (longest int) {
+	lines := f.language.newlineEnds || !f.language.grammar.hollow
+	first := 0
+	for i := range f.tokens {
+		if kind := f.tokens[i].kind; kind == ';' || kind == '}' || kind == directive || lines && f.tokens[i].Line > f.tokens[first].Line {
+			first = i
+		}
+		longest = max(longest, i-first)
+	}
+	return longest
 }
 
 // hollow copies the source without what holds no definitions: directives, and the
@@ -94,8 +109,9 @@ func (p *Parser) sourceOffset(offset uint) uint32 {
 	return uint32(offset)
 }
 
-// parse stops at the first error, or once it has done far more work than the
-// text's size calls for. Unlike a timeout, that gives the same index on any machine.
+// parse gives up at the first error that tree-sitter reports. Its recovery from
+// others can take quadratic time, so it also gives up after about twenty times
+// the usual processor time, which unlike the clock's does not grow on a busy machine.
 func (p *Parser) parse(language unsafe.Pointer) *sitter.Tree {
 	if p.parser == nil {
 		useCAllocator()
@@ -104,17 +120,14 @@ func (p *Parser) parse(language unsafe.Pointer) *sitter.Tree {
 	if p.parser.SetLanguage(sitter.NewLanguage(language)) != nil {
 		return nil
 	}
-	const (
-		chunk           = 4096 // the binding copies whatever it is handed, each time
-		bytesPerReport  = 10   // tree-sitter reports every hundred steps
-		reportsForSmall = 100
-	)
-	reports := reportsForSmall + len(p.text)/bytesPerReport
 	read := func(offset int, _ sitter.Point) []byte {
+		const chunk = 4096 // the binding copies whatever it is handed, each time
 		return p.text[min(offset, len(p.text)):min(offset+chunk, len(p.text))]
 	}
-	return p.parser.ParseWithOptions(read, nil, &sitter.ParseOptions{ProgressCallback: func(state sitter.ParseState) bool {
-		reports--
-		return state.HasError || reports < 0
-	}})
+
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	limit := threadTime() + 50*time.Millisecond + time.Duration(len(p.text))*4*time.Microsecond
+	stop := func(state sitter.ParseState) bool { return state.HasError || threadTime() > limit }
+	return p.parser.ParseWithOptions(read, nil, &sitter.ParseOptions{ProgressCallback: stop})
 }
