@@ -3,8 +3,7 @@ package finding
 import (
 	"math"
 	"slices"
-	"strings"
-	"unicode"
+	"unicode/utf8"
 )
 
 // The likeness from which two reports describe one fault.
@@ -18,11 +17,24 @@ type words []uint32
 
 // wordsOf keeps the words that tell one fault from another.
 func wordsOf(texts ...string) words {
-	set := make(words, 0, 32)
+	set, word := make(words, 0, 64), make([]byte, 0, 64)
 	for _, text := range texts {
-		for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			if !commonplace(word) {
-				set = append(set, hashStem(word))
+		// Bytes, not runes: this is where clustering spends its time.
+		for i := 0; i <= len(text); i++ {
+			c := byte(' ')
+			if i < len(text) {
+				c = text[i]
+			}
+			switch {
+			case 'a' <= c && c <= 'z', '0' <= c && c <= '9', c >= utf8.RuneSelf:
+				word = append(word, c)
+			case 'A' <= c && c <= 'Z':
+				word = append(word, c-'A'+'a')
+			case len(word) > 0:
+				if !commonplace(word) {
+					set = append(set, hashStem(word))
+				}
+				word = word[:0]
 			}
 		}
 	}
@@ -31,8 +43,8 @@ func wordsOf(texts ...string) words {
 }
 
 // commonplace reports whether a word is as likely in any other finding.
-func commonplace(word string) bool {
-	switch word {
+func commonplace(word []byte) bool {
+	switch string(word) {
 	case "a", "an", "the", "is", "are", "be", "been", "was", "of", "to", "in", "on", "at", "by", "for", "from", "with", "as", "and", "or",
 		"but", "so", "if", "when", "that", "this", "which", "it", "its", "s", "no", "not", "never", "nothing", "without", "does", "do", "has", "have",
 		"any", "can", "may", "must", "should", "only", "than", "then", "there", "into", "instead", "although", "whose", "still",
@@ -45,10 +57,10 @@ func commonplace(word string) bool {
 }
 
 // hashStem hashes a word without its inflection (FNV-1a).
-func hashStem(word string) uint32 {
+func hashStem(word []byte) uint32 {
 	for _, suffix := range [...]string{"ing", "ed", "es", "s", "e"} {
-		if stem, ok := strings.CutSuffix(word, suffix); ok && len(stem) >= 3 {
-			word = stem
+		if n := len(word) - len(suffix); n >= 3 && word[n] == suffix[0] && string(word[n:]) == suffix {
+			word = word[:n]
 			break
 		}
 	}

@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"speca/internal/record"
@@ -132,6 +133,12 @@ func spelled[E interface {
 
 // among returns the value that text spells, in any case and however its words are joined.
 func among[E ~string](text string, values ...E) E {
+	if text == "" {
+		return ""
+	}
+	if i := slices.IndexFunc(values, func(value E) bool { return strings.EqualFold(string(value), text) }); i >= 0 {
+		return values[i]
+	}
 	for _, value := range values {
 		if fold(string(value)) == fold(text) {
 			return value

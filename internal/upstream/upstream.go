@@ -11,9 +11,12 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"speca/internal/plain"
 	"speca/internal/record"
@@ -24,13 +27,25 @@ import (
 // property, the one written last holds. The
 // TARGET_INFO.json beside them, if any, names the target.
 func Read(paths []string) (*record.Results, error) {
+	paths = inOrderWritten(paths)
+	files, errs := make([]file, len(paths)), make([]error, len(paths))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		readers.Go(func() error {
+			data, err := plain.ReadFile(path)
+			if err == nil {
+				files[i], errs[i] = decode(data)
+			}
+			return err
+		})
+	}
+	if err := readers.Wait(); err != nil {
+		return nil, err
+	}
 	run := newRun()
-	for _, path := range inOrderWritten(paths) {
-		data, err := plain.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		if err := run.add(path, data); err != nil {
+	for i, path := range paths {
+		if err := cmp.Or(errs[i], run.add(path, files[i])); err != nil {
 			return nil, fmt.Errorf("%s: %w; mend the file or move it away", path, err)
 		}
 	}
@@ -137,11 +152,7 @@ type entry struct {
 
 func newRun() *run { return &run{byID: map[string]*entry{}} }
 
-func (r *run) add(path string, data []byte) error {
-	f, err := decode(data)
-	if err != nil {
-		return err
-	}
+func (r *run) add(path string, f file) error {
 	documents := slices.Concat(f.FoundSpecs, f.URLs)
 	for _, item := range f.Items {
 		documents = append(documents, item.FoundSpecs...)
@@ -180,7 +191,11 @@ func (r *run) entry(id string) *entry {
 
 func (r *run) results() *record.Results {
 	results := &record.Results{Spec: r.spec}
-	results.Behaviours = r.behaviours
+	n := len(r.entries)
+	results.Records = record.Records{
+		Behaviours: r.behaviours,
+		Properties: make([]record.Property, 0, n), Audits: make([]record.AuditItem, 0, n), Reviews: make([]record.ReviewItem, 0, n),
+	}
 	for _, e := range r.entries {
 		e.appendTo(&results.Records)
 	}

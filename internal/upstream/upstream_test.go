@@ -140,7 +140,7 @@ func FuzzRead(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "03_PARTIAL_x.json")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		run := newRun()
-		if run.add(path, data) != nil {
+		if file, err := decode(data); err != nil || run.add(path, file) != nil {
 			return
 		}
 		audit := collect(run.results())

@@ -156,12 +156,12 @@ func (v *review) gates() []record.GateResult {
 func headline(text string) string {
 	const limit = 100
 	sentence, _, _ := strings.Cut(text, ". ")
-	var title string
-	for word := range strings.FieldsSeq(strings.TrimSuffix(sentence, ".")) {
-		if title != "" && len(title)+len(word) > limit {
-			return title + "…"
-		}
-		title = strings.TrimSpace(title + " " + word)
+	sentence = strings.TrimSuffix(strings.TrimSpace(sentence), ".")
+	if len(sentence) <= limit {
+		return sentence
 	}
-	return title
+	if space := strings.LastIndexByte(sentence[:limit], ' '); space > 0 {
+		return sentence[:space] + "…"
+	}
+	return strings.ToValidUTF8(sentence[:limit], "") + "…"
 }
