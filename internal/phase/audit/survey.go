@@ -92,18 +92,22 @@ func (s survey) newTask(area []plot) task.Task {
 	t.Input = func() task.Input { return s.input(area) }
 	t.Accept = task.Decoding(func(answer SurveyAnswer, faults *task.Faults) (records record.Records) {
 		faults.Require("the answer", "examined", answer.Examined)
-		for _, p := range area {
-			records.Surveys = append(records.Surveys, record.Survey{File: p.File, Pass: s.pass, Key: s.key(p)})
+		// A finding is filed under its own file, or under the first if it lies outside the area.
+		filed := make([][]Discovery, len(area))
+		for _, discovery := range answer.Findings {
+			i := max(0, slices.IndexFunc(area, func(p plot) bool {
+				return len(discovery.Evidence) > 0 && p.File == discovery.Evidence[0].File
+			}))
+			filed[i] = append(filed[i], discovery)
 		}
 		ids := numbering{}
-		for _, discovery := range answer.Findings {
-			// A finding is filed under its own file, or under the first if it lies outside the area.
-			p := area[max(0, slices.IndexFunc(area, func(p plot) bool {
-				return len(discovery.Evidence) > 0 && p.File == discovery.Evidence[0].File
-			}))]
-			faults.Require(p.name, "a finding's property", discovery.Property)
-			if candidate, ok := s.candidate(faults, ids, s.label(p), discovery.Gap); ok {
-				records.Audits = append(records.Audits, implied(discovery, candidate, s.key(p)))
+		for i, p := range area {
+			records.Surveys = append(records.Surveys, record.Survey{File: p.File, Pass: s.pass, Key: s.key(p)})
+			for _, discovery := range filed[i] {
+				faults.Require(p.name, "a finding's property", discovery.Property)
+				if candidate, ok := s.candidate(faults, ids, s.label(p), discovery.Gap); ok {
+					records.Audits = append(records.Audits, implied(discovery, candidate, s.key(p)))
+				}
 			}
 		}
 		return records
