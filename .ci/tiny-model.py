@@ -32,7 +32,10 @@ for names, shape in [
     ("blk.0.ffn_down", (EMBEDDING, FEED_FORWARD)),
 ]:
     for name in names.split():
-        writer.add_tensor(name + ".weight", generator.uniform(-0.1, 0.1, shape).astype("float32"))
+        weights = generator.uniform(-0.1, 0.1, shape).astype("float32")
+        if name == "output":  # keep bytes outside ASCII from the likeliest tokens: the server rejects bad UTF-8
+            weights[3 + 128 : 3 + 256] = 0
+        writer.add_tensor(name + ".weight", weights)
 
 for step in (writer.write_header_to_file, writer.write_kv_data_to_file, writer.write_tensors_to_file, writer.close):
     step()

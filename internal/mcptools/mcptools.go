@@ -19,6 +19,8 @@ func Add(server *mcp.Server, box task.Toolbox) {
 			Description: tool.Description,
 			InputSchema: tool.Schema,
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
+			// Claude Code otherwise shows only the start of a result above 50,000 characters.
+			Meta: mcp.Meta{"anthropic/maxResultSizeChars": 500_000},
 		}
 		server.AddTool(described, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			arguments := request.Params.Arguments

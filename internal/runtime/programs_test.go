@@ -156,7 +156,7 @@ func llamaServer(t *testing.T) (url string) {
 	}
 	listener.Close()
 	host, port, _ := net.SplitHostPort(listener.Addr().String())
-	server := exec.CommandContext(t.Context(), program, "-m", weights, "--host", host, "--port", port, "-c", "8192", "-np", "1", "-t", "1", "--api-key", key)
+	server := exec.CommandContext(t.Context(), program, "-m", weights, "--host", host, "--port", port, "-c", "8192", "-np", "1", "-t", "1", "--top-k", "10", "--seed", "1", "--api-key", key)
 	server.Env = []string{"HOME=" + t.TempDir()}
 	if err := server.Start(); err != nil {
 		t.Fatal(err)

@@ -201,6 +201,15 @@ func TestARedirectIsNotFollowed(t *testing.T) {
 	})
 }
 
+func TestAWebPageIsNoAPI(t *testing.T) {
+	url := playback(t, func() []byte { return []byte("<!DOCTYPE html>") })
+	eachProtocol(t, func(t *testing.T, protocol string) {
+		if _, err := loop.New(config(protocol, url)).Answer(t.Context(), newCall("", "data")); !errors.Is(err, task.ErrFatal) {
+			t.Error(err)
+		}
+	})
+}
+
 func TestAServerThatIsNotThereStopsTheRunAndCostsNothing(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"speca/internal/runtime/claudecli"
@@ -78,8 +79,11 @@ func (e Env) Reach(service Service) (Access, error) {
 	a := Access{Service: service, key: e.get(variable), Credential: "the key in " + variable}
 	if service.Program != "" {
 		var err error
-		if a.Address, err = exec.LookPath(service.Program); err != nil {
-			return a, fmt.Errorf("%s is not on PATH; install Claude Code and log in to it", service.Program)
+		if a.Address, err = exec.LookPath(cmp.Or(e.get("SPECA_CLAUDE"), service.Program)); err == nil {
+			a.Address, err = filepath.Abs(a.Address) // it runs in another directory
+		}
+		if err != nil {
+			return a, fmt.Errorf("%w; install Claude Code, or give its path in SPECA_CLAUDE", err)
 		}
 		if a.key == "" {
 			a.Credential = "its own login"

@@ -40,7 +40,7 @@ func TestPlan(t *testing.T) {
 		{"ANTHROPIC_API_KEY=SECRET", Options{Phases: map[record.Phase]string{record.Review: "new"}}, `the price of "new" is not known`},
 		{`ANTHROPIC_API_KEY="SECRET"`, Options{}, "quotation mark"},
 		{"", Options{Runtime: "anthropic"}, "set ANTHROPIC_API_KEY"},
-		{"", Options{Runtime: "claude"}, "not on PATH"},
+		{"", Options{Runtime: "claude"}, "install Claude Code"},
 		{"", Options{Runtime: "copilot"}, "no runtime"},
 		{"OPENAI_API_KEY=SECRET", Options{Runtime: "Codex"}, "openai (https://api.openai.com/v1)"},
 		{"GEMINI_API_KEY=SECRET", Options{Runtime: "gemini"}, "GEMINI_MODEL"},

@@ -140,7 +140,7 @@ func (c *conversation) runTools(next *Exchange) {
 			}
 		}
 		c.closed = c.closed || result.Text == resultNoRoom
-		c.size.pending += len(result.Text) + framingTokens/10
+		c.size.pending += len(result.Text) + resultFraming
 		next.Results = append(next.Results, result)
 	}
 	if c.closed || len(c.turn.History)+1 >= maxToolTurns || c.budget.Left() < 2*c.worstCase() {

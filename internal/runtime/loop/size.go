@@ -12,6 +12,8 @@ const (
 	thinkingTokens, frugalTokens = 16_000, 2_000
 	// framingTokens covers what a provider adds to a request: roles, and its own words on tools and schemas.
 	framingTokens = 2_000
+	// resultFraming is the same for each tool result, in bytes.
+	resultFraming = 100
 )
 
 // size tracks how long a conversation is.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"speca/internal/runtime/loop"
@@ -84,10 +85,14 @@ func Encode(value any) ([]byte, error) {
 // Body returns the body of a successful response, or the fault that the response stands for.
 func Body(response *http.Response) (io.ReadCloser, error) {
 	body := &watched{response.Body, time.AfterFunc(maxSilence, func() { response.Body.Close() })}
-	if response.StatusCode == http.StatusOK {
+	ok, page := response.StatusCode == http.StatusOK, strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
+	if ok && !page {
 		return body, nil
 	}
 	defer body.Close()
+	if ok {
+		return nil, loop.Faultf(loop.Fatal, "the address gives a web page, not an API")
+	}
 	text, _ := io.ReadAll(io.LimitReader(body, 64<<10)) // the status says enough if this fails
 	return nil, Classify(response.StatusCode, response.Header, text)
 }
