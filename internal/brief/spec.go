@@ -33,7 +33,8 @@ func NewSpec(spec *record.Specification) *Spec {
 	for document, section := range spec.Sections() {
 		s.document[section], s.position[section] = document, len(s.position)
 		// A linked document has no statements, but its headings name what it defines.
-		if names := identifiers(section.Heading); len(names) == 1 {
+		// It may be an older version, so it never replaces what is audited.
+		if names := identifiers(section.Heading); len(names) == 1 && (s.definitions[names[0]] == "" || len(section.Statements) > 0) {
 			s.definitions[names[0]] = section.Text
 		}
 	}
@@ -109,6 +110,8 @@ func identifiers(text string) []string {
 		return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	return slices.DeleteFunc(words, func(word string) bool {
-		return !strings.ContainsAny(word, "_-") && !strings.ContainsFunc(word[1:], unicode.IsUpper)
+		joined := strings.ContainsAny(strings.Trim(word, "_-"), "_-")
+		camel := strings.ContainsFunc(word[1:], unicode.IsUpper) && strings.ContainsFunc(strings.TrimSuffix(word, "s"), unicode.IsLower)
+		return !joined && !camel
 	})
 }

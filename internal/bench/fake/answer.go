@@ -99,12 +99,12 @@ func placements(input string) json.RawMessage {
 func proofs(input string) (answer audit.ProveAnswer) {
 	first, marked := shownLine(input, ""), shownLine(input, Fault)
 	for i, id := range ids(input, "PROP") {
-		proof := audit.Proof{PropertyID: id, Evidence: first, Argument: "Not judged.", Findings: []audit.Gap{}, Verdict: audit.Holds, Confidence: "LOW"}
+		proof := audit.Proof{PropertyID: id, Evidence: first, Argument: "Not judged.", Findings: []audit.Flaw{}, Verdict: audit.Holds, Confidence: "LOW"}
 		if len(first) == 0 {
 			proof.Verdict = audit.Undecided
 		} else if i == 0 && len(marked) > 0 {
 			proof.Verdict = audit.HasGap
-			proof.Findings = []audit.Gap{{Evidence: marked, Title: "A line is marked as faulty", Gap: "The mark says so.", Path: "Any input."}}
+			proof.Findings = []audit.Flaw{{Evidence: marked, Title: "A line is marked as faulty", Gap: "The mark says so.", Path: "Any input."}}
 		}
 		answer.Properties = append(answer.Properties, proof)
 	}

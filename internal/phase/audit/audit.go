@@ -68,8 +68,8 @@ func (a *Auditor) showWhole() brief.View {
 	return view
 }
 
-// Gap is a finding as the model writes it.
-type Gap struct {
+// Flaw is a finding as the model writes it.
+type Flaw struct {
 	Evidence []evidence.Claim `json:"evidence"`
 	Title    string           `json:"title"`
 	Gap      string           `json:"gap"`
@@ -81,7 +81,7 @@ type Gap struct {
 type numbering map[string]int
 
 // candidate checks a gap found in subject: a property or a surveyed piece of code.
-func (a *Auditor) candidate(faults *task.Faults, ids numbering, subject string, gap Gap) (record.Candidate, bool) {
+func (a *Auditor) candidate(faults *task.Faults, ids numbering, subject string, gap Flaw) (record.Candidate, bool) {
 	faults.Require(subject, "a finding's title", gap.Title)
 	faults.Require(subject, "a finding's gap", gap.Gap)
 	faults.Require(subject, "a finding's path", gap.Path)

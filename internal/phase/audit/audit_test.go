@@ -10,6 +10,7 @@ import (
 	"speca/internal/brief"
 	"speca/internal/brief/brieftest"
 	"speca/internal/record"
+	"speca/internal/task"
 )
 
 const files = `-- spec.md --
@@ -121,6 +122,15 @@ func TestUnitsHoldEverySubjectOnce(t *testing.T) {
 		if !slices.EqualFunc(got, all, func(a, b Subject) bool { return a.ID == b.ID }) ||
 			slices.ContainsFunc(units, func(unit []Subject) bool { return len(unit) == 0 || len(unit) > unitSize }) {
 			t.Fatalf("%d subjects gave %v", len(all), units)
+		}
+	}
+}
+
+// A provider that enforces the schema would keep the model from giving a field that it lacks.
+func TestSchemasHaveEveryFieldOfAFinding(t *testing.T) {
+	for _, kind := range []*task.Kind{ProveKind, SurveyKind} {
+		if schema := string(kind.Schema()); !strings.Contains(schema, `"required":["evidence","title","gap","path","looked"`) {
+			t.Errorf("%s: %s", kind.Name, schema)
 		}
 	}
 }

@@ -27,7 +27,7 @@ type Proof struct {
 	PropertyID string            `json:"property_id"`
 	Evidence   []evidence.Claim  `json:"evidence" jsonschema:"the lines that enforce the property"`
 	Argument   string            `json:"argument"`
-	Findings   []Gap             `json:"findings" jsonschema:"empty unless the verdict is gap"`
+	Findings   []Flaw            `json:"findings" jsonschema:"empty unless the verdict is gap"`
 	Verdict    Outcome           `json:"verdict"`
 	Confidence record.Confidence `json:"confidence"`
 }

@@ -30,7 +30,7 @@ type SurveyAnswer struct {
 
 // Discovery is a gap together with the property that it implies.
 type Discovery struct {
-	Gap
+	Flaw
 	Property   string            `json:"property"`
 	Threat     record.Threat     `json:"threat"`
 	CWE        []string          `json:"cwe"`
@@ -105,7 +105,7 @@ func (s survey) newTask(area []plot) task.Task {
 			records.Surveys = append(records.Surveys, record.Survey{File: p.File, Pass: s.pass, Key: s.key(p)})
 			for _, discovery := range filed[i] {
 				faults.Require(p.name, "a finding's property", discovery.Property)
-				if candidate, ok := s.candidate(faults, ids, s.label(p), discovery.Gap); ok {
+				if candidate, ok := s.candidate(faults, ids, s.label(p), discovery.Flaw); ok {
 					records.Audits = append(records.Audits, implied(discovery, candidate, s.key(p)))
 				}
 			}

@@ -1,0 +1,48 @@
+package brief_test
+
+import (
+	"strings"
+	"testing"
+
+	"speca/internal/brief/brieftest"
+)
+
+const files = "-- spec.md --\n" + `# Protocol
+
+## 1. JSON
+
+Frames are JSON.
+
+## 2. Limits
+
+| Name | Value |
+|---|---|
+| MAX_FRAME | 4096 |
+
+## 3. Receiving
+
+A receiver MUST reject JSON above MAX_FRAME bytes.
+
+It MUST then close the link.
+-- main.go --
+package main
+`
+
+func TestASectionComesWithTheDefinitionsItUses(t *testing.T) {
+	spec, _ := brieftest.Open(t, files)
+	must, _ := spec.Binding()
+	if text := spec.Text(must[len(must)-1:], 1<<20); !strings.Contains(text, "MAX_FRAME | 4096") || strings.Contains(text, "Frames are JSON") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestLookup(t *testing.T) {
+	spec, _ := brieftest.Open(t, files)
+	for query, want := range map[string]string{
+		"§3": "close the link", "limits": "4096", "LINK close": "Receiving\nIt MUST then", "close json": "No section",
+	} {
+		if got := spec.Lookup(query); !strings.Contains(got, want) {
+			t.Errorf("%q gave %s", query, got)
+		}
+	}
+}
