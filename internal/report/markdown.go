@@ -57,7 +57,7 @@ func (m *markdown) overview(audit *finding.Audit) {
 	for _, t := range audit.Targets {
 		var items []string
 		for _, count := range counts(t) {
-			items = append(items, t.Name+", "+count.Label+": "+tallyText(count.Tally))
+			items = append(items, t.Name+", "+count.Label+": "+strings.Join(tallyPhrases(count.Tally), " "))
 		}
 		m.list(append(items, caveats(t)...))
 	}

@@ -119,7 +119,7 @@ func (p *page) closing(audit *finding.Audit, everyItem bool) {
 
 func (p *page) account(t *finding.Target, everyItem bool) {
 	for _, count := range counts(t) {
-		p.prose(2, count.Label, "", tallyText(count.Tally))
+		p.flow(2, count.Label, "", tallyPhrases(count.Tally))
 	}
 	p.omissions(omissions(t), everyItem)
 	for _, note := range caveats(t) {

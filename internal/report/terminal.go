@@ -70,28 +70,38 @@ func (p *page) line(parts ...string) {
 	p.text.WriteByte('\n')
 }
 
-// prose adds wrapped text. Lines after the first hang two columns deeper than a label.
+// prose adds text, wrapped between words so that paths and ids stay whole.
 func (p *page) prose(indent int, label string, with ink, text string) {
-	if text = plain.Line(text); text == "" {
-		return
-	}
+	p.flow(indent, label, with, strings.Fields(plain.Text(text)))
+}
+
+// flow adds safe phrases, wrapped between them. Lines after the first hang deeper than a label.
+func (p *page) flow(indent int, label string, with ink, phrases []string) {
 	hang := indent
 	if label != "" {
-		label, hang = plain.Line(label)+":", indent+2
-		text = label + " " + text
+		label, hang = plain.Line(label)+": ", indent+2
 	}
-	if p.Width > 0 {
-		text = ansi.Wrap(text, max(p.Width-hang, 20), "")
-	}
-	for line := range strings.SplitSeq(text, "\n") {
-		if rest, ok := strings.CutPrefix(line, label); ok && label != "" {
-			line = p.tint(faint, label) + p.tint(with, rest)
-		} else {
-			line = p.tint(with, line)
+	for len(phrases) > 0 {
+		n := len(phrases)
+		if p.Width > 0 {
+			n = fitting(phrases, p.Width-indent-ansi.StringWidth(label))
 		}
-		p.line(strings.Repeat(" ", indent) + line)
-		indent, label = hang, ""
+		if label == "" {
+			n = max(n, 1)
+		}
+		p.line(strings.Repeat(" ", indent) + p.tint(faint, label) + p.tint(with, strings.Join(phrases[:n], " ")))
+		phrases, indent, label = phrases[n:], hang, ""
 	}
+}
+
+// fitting says how many phrases fit in a width.
+func fitting(phrases []string, width int) int {
+	for i, phrase := range phrases {
+		if width -= ansi.StringWidth(phrase) + 1; width < -1 {
+			return i
+		}
+	}
+	return len(phrases)
 }
 
 // fit cuts a painted line to the width.

@@ -93,15 +93,18 @@ func counts(t *finding.Target) (all []count) {
 	return all
 }
 
-// tallyText gives the outcomes that occur, and always those that an auditor asks about.
-func tallyText(tally finding.Tally) string {
+// tallyPhrases gives the outcomes that occur, and always those that an auditor asks about.
+func tallyPhrases(tally finding.Tally) []string {
 	var parts []string
 	for _, outcome := range finding.Outcomes {
 		if n := tally[outcome]; n > 0 || outcome == finding.Holds || outcome == finding.Uncertain || outcome == finding.NotChecked {
 			parts = append(parts, countText(n, outcome))
 		}
 	}
-	return strings.Join(parts, " · ")
+	for i := range parts[1:] {
+		parts[i] += " ·"
+	}
+	return parts
 }
 
 func countText(n int, outcome finding.Outcome) string {

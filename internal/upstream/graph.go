@@ -104,15 +104,8 @@ func parseMermaid(text string) (graph record.Subgraph) {
 }
 
 func addTransition(graph *record.Subgraph, from, to, label string) {
-	const terminal = "[*]"
-	if from == terminal {
-		from = "start"
-	}
-	if to == terminal {
-		to = "end"
-	}
 	for _, state := range []string{from, to} {
-		if !slices.Contains(graph.States, state) {
+		if state != "[*]" && !slices.Contains(graph.States, state) {
 			graph.States = append(graph.States, state)
 		}
 	}

@@ -65,7 +65,7 @@ func TestRealRuns(t *testing.T) {
 
 func TestGraphsAreReadFromTheirBatch(t *testing.T) {
 	graph := readSamples(t, "run-chainlink/01b_PARTIAL_*.json").Behaviours[5].Subgraph
-	if want := (record.Transition{From: "start", To: "q_check_live", Label: "_whenNoLiveAuctions()"}); len(graph.Transitions) != 13 || graph.Transitions[0] != want || len(graph.Invariants) != 2 {
+	if want := (record.Transition{From: "[*]", To: "q_check_live", Label: "_whenNoLiveAuctions()"}); len(graph.Transitions) != 13 || graph.Transitions[0] != want || len(graph.Invariants) != 2 {
 		t.Errorf("graph = %+v", graph)
 	}
 }

@@ -24,6 +24,9 @@ const (
 	portGap    = 12
 )
 
+// terminal is Mermaid's name for both the start and the end.
+const terminal = "[*]"
+
 // Diagram is a finished layout.
 type Diagram struct {
 	Width, Height  int
@@ -36,6 +39,7 @@ type Diagram struct {
 type Box struct {
 	X, Y, W, H int // X and Y are the top left corner
 	Lines      []string
+	Terminal   bool // the start or the end
 
 	row         int
 	neighbours  []*Box // in the rows above and below, one for each transition
@@ -54,19 +58,29 @@ func (b *Box) Baseline(line int) int {
 func Layout(graph record.Subgraph) Diagram {
 	var d Diagram
 	byName := map[string]*Box{}
-	state := func(name string) *Box {
-		if byName[name] == nil {
-			byName[name] = newBox(name, 12, 8)
-			d.States = append(d.States, byName[name])
+	state := func(name, ifTerminal string) *Box {
+		key := name
+		if name == terminal {
+			key, name = name+ifTerminal, ifTerminal
 		}
-		return byName[name]
+		if byName[key] == nil {
+			byName[key] = newBox(name, 12, 8)
+			byName[key].Terminal = key != name
+			d.States = append(d.States, byName[key])
+		}
+		return byName[key]
+	}
+	if slices.ContainsFunc(graph.Transitions, func(t record.Transition) bool { return t.From == terminal }) {
+		state(terminal, "start") // first, so that it stands at the top
 	}
 	for _, name := range graph.States {
-		state(name)
+		if name != terminal {
+			state(name, "")
+		}
 	}
 	edges := make([]*edge, len(graph.Transitions))
 	for i, t := range graph.Transitions {
-		edges[i] = &edge{from: state(t.From), to: state(t.To), label: t.Label}
+		edges[i] = &edge{from: state(t.From, "start"), to: state(t.To, "end"), label: t.Label}
 	}
 
 	assignRows(d.States, edges)

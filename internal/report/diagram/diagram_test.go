@@ -10,7 +10,10 @@ import (
 )
 
 func TestAChainRunsStraightDown(t *testing.T) {
-	d := Layout(record.Subgraph{Transitions: []record.Transition{{From: "new", To: "open", Label: "handshake"}, {From: "open", To: "closed"}}})
+	d := Layout(record.Subgraph{Transitions: []record.Transition{{From: "[*]", To: "open", Label: "handshake"}, {From: "open", To: "[*]"}}})
+	if len(d.States) != 3 || !d.States[0].Terminal || !d.States[2].Terminal {
+		t.Fatal("the start and the end are not states of their own")
+	}
 	for i, state := range d.States[1:] {
 		if above := d.States[i]; state.Y <= above.Y || max(state.Centre()-above.Centre(), above.Centre()-state.Centre()) > 1 {
 			t.Errorf("%v is not below %v", state.Lines, above.Lines)
@@ -20,7 +23,7 @@ func TestAChainRunsStraightDown(t *testing.T) {
 
 // Any graph, with cycles, loops and parallel transitions, is drawn whole and without overlaps.
 func TestNothingOverlaps(t *testing.T) {
-	name := rapid.SampledFrom([]string{"a", "b", "idle", "waiting_for_the_peer_to_finish_its_handshake", "閉じる", "e", "f", "g"})
+	name := rapid.SampledFrom([]string{"a", "b", "idle", "waiting_for_the_peer_to_finish_its_handshake", "閉じる", "[*]", "f", "g"})
 	transition := rapid.Custom(func(t *rapid.T) record.Transition {
 		return record.Transition{From: name.Draw(t, "from"), To: name.Draw(t, "to"), Label: rapid.StringMatching(`[a-z ]{0,70}`).Draw(t, "label")}
 	})
