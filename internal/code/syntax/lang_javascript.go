@@ -181,8 +181,8 @@ func javascriptDescribe(f *File, d *Definition, at outline, parent *Definition) 
 		d.Name = javascriptModuleName(f, at)
 	}
 
-	switch {
-	case parent.Kind == Type || parent.Kind == Constant || parent.Kind == Variable:
+	switch parent.Kind {
+	case Type, Constant, Variable:
 		d.Exported = d.Exported && !has(" private ") && f.kind(at.name-1) != '#'
 	default:
 		d.Exported = commonJS || has(" export ") || f.isExported(d.Name, javascriptExports) || f.isExported(d.Owner, javascriptExports)
