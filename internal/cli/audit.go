@@ -30,6 +30,7 @@ is open, or has changed, is paid for.`,
 	}
 	commit := command.Flags().String("target-commit", "", "audit this commit, branch or `tag` of REPO")
 	flags.register(command.Flags())
+	a.triageFlag(command.Flags())
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if flags.list {
 			return a.listRuntimes()

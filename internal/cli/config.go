@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -23,13 +22,4 @@ func writeDefaultScope(dir string) error {
 		return err
 	}
 	return store.WriteFile(scopeFile, target.EncodeScope(target.DefaultScope()))
-}
-
-// openTree lists a target's files, without indexing them.
-func (a *app) openTree(ctx context.Context, info record.TargetInfo) (*target.Tree, error) {
-	cache, err := cacheDir()
-	if err != nil {
-		return nil, err
-	}
-	return target.Open(ctx, target.Options{Repo: info.Repo, Commit: info.Commit, CacheDir: cache, Exclude: []string{a.outputDir}})
 }

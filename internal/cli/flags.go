@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"speca/internal/pipeline"
 	"speca/internal/record"
 	"speca/internal/runtime/agent"
+	"speca/internal/setup"
 )
 
 // runFlags are the flags of the commands that plan an audit: audit, run, demo and estimate.
@@ -38,7 +38,7 @@ func (f *runFlags) register(set *pflag.FlagSet) {
 	f.set = set
 	set.SortFlags = false
 	set.StringArrayVar(&f.specs, "spec", nil, "specification `source`: a file, directory, URL or name such as rfc6455 (repeatable)")
-	set.StringSliceVar(&f.specURLs, "spec-urls", nil, "specification `sources`, separated by commas (default $SPEC_URLS)")
+	set.StringArrayVar(&f.specURLs, "spec-urls", nil, "specification `sources`, separated by commas (default $SPEC_URLS)")
 	set.StringArrayVar(&f.sections, "section", nil, "audit only this `section`: a number or a heading (repeatable)")
 	set.StringSliceVar(&f.keywords, "keywords", nil, "`words` that rank linked documents")
 	set.StringVar(&f.specScope, "01a-scope", "", "which linked documents to audit: primary, primary+1hop, all or a `number`")
@@ -86,7 +86,12 @@ func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, get
 		settings.Sections = slices.DeleteFunc(f.sections, func(s string) bool { return s == "" })
 	}
 	if f.set.Changed("properties") {
-		settings.Properties = absolute(f.properties)
+		settings.Properties = ""
+	}
+	if f.properties != "" {
+		if settings.Properties, err = filepath.Abs(f.properties); err != nil {
+			return pipeline.Options{}, err
+		}
 	}
 	if f.set.Changed("since") {
 		settings.Since = f.since
@@ -105,11 +110,12 @@ func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, get
 		settings.RedoBefore = time.Time{}
 	}
 	w.Workers = f.workers
-	return pipeline.Options{
-		Workspace: w, Settings: settings, Force: f.force, MaxConcurrent: f.maxConcurrent,
-		Specs:         sources(append(f.specs, splitList(strings.Join(f.specURLs, ","))...)),
-		FallbackSpecs: sources(splitList(getenv("SPEC_URLS"))),
-	}, nil
+	options := pipeline.Options{Workspace: w, Settings: settings, Force: f.force, MaxConcurrent: f.maxConcurrent}
+	if options.Specs, err = setup.Specs(append(f.specs, f.specURLs...)); err != nil || len(options.Specs) > 0 {
+		return options, err
+	}
+	options.FallbackSpecs, err = setup.Specs([]string{getenv("SPEC_URLS")})
+	return options, err
 }
 
 func (f *runFlags) chosenPhases() ([]record.Phase, error) {
@@ -136,23 +142,4 @@ func (f *runFlags) chosenPhases() ([]record.Phase, error) {
 
 func splitList(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-}
-
-// sources makes local paths hold from any working directory.
-func sources(written []string) []string {
-	var result []string
-	for _, source := range written {
-		result = append(result, absolute(source))
-	}
-	return result
-}
-
-// absolute resolves the path of a file that exists, and leaves anything else as it is.
-func absolute(path string) string {
-	if _, err := os.Stat(path); err == nil {
-		if resolved, err := filepath.Abs(path); err == nil {
-			return resolved
-		}
-	}
-	return path
 }

@@ -115,7 +115,11 @@ func (a *app) describeTarget(ctx context.Context, given record.TargetInfo) (reco
 	if info.Specs, err = setup.Specs(given.Specs); err != nil || target.IsURL(info.Repo) {
 		return info, nil, err
 	}
-	tree, err := a.openTree(ctx, info)
+	w, err := a.workspace(ctx, info.Repo)
+	if err != nil {
+		return info, nil, err
+	}
+	tree, err := w.OpenTree(ctx, info.Repo, info.Commit)
 	if err != nil {
 		return info, nil, err
 	}

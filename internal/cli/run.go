@@ -32,6 +32,7 @@ Only open tasks are done. --section, --effort, --min-severity, --properties and
   speca run --phase 01a 01b 01e`,
 	}
 	flags.register(command.Flags())
+	a.triageFlag(command.Flags())
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if flags.list {
 			return a.listRuntimes()

@@ -83,23 +83,23 @@ func (j job) conclude(call task.Call, entry replay.Entry, answer task.Answer, er
 	entry.Task, entry.Spec, entry.Tree, entry.Time = call.Name, call.Spec, call.Tree, time.Now().UTC()
 	entry.Model, entry.Usage = answer.Model, answer.Usage
 	entry.Split = errors.Is(err, task.ErrTooLong) && j.Split != nil
-	if err == nil {
+	if err != nil && !entry.Split {
+		return result
+	}
+	var storing error
+	if !entry.Split {
 		records, refusal := j.Accept(answer.JSON)
 		if refusal != nil {
 			result.err = fmt.Errorf("%w:\n%w", task.ErrRefused, refusal)
 			return result
 		}
 		entry.Answer, entry.Reads = answer.JSON, answer.Reads
-		result.stored, err = s.dir.Add(j.partial(call, entry, records))
-	} else if entry.Split {
-		err = nil
-	} else {
-		return result
+		result.stored, storing = s.dir.Add(j.partial(call, entry, records))
 	}
 	if cache, ok := j.cache(); ok {
 		_ = cache.Put(call, entry) // a cache that cannot be written only saves nothing
 	}
-	if err = errors.Join(err, replay.Append(s.dir.Path(store.LogsDir, s.Shard.logName()), entry)); err != nil {
+	if err := errors.Join(storing, replay.Append(s.dir.Path(store.LogsDir, s.Shard.logName()), entry)); err != nil {
 		result.err = fmt.Errorf("%w: %w", errStore, err)
 	}
 	return result

@@ -48,7 +48,7 @@ func (w Workspace) load(ctx context.Context, name string) (*record.Results, erro
 	if results.Target, err = w.Info(name); err != nil && (neverRun || !errors.Is(err, ErrNoAudit)) {
 		return nil, err
 	}
-	if results.Spec, err = readSpecification(dir); err != nil && !(neverRun && errors.Is(err, fs.ErrNotExist)) {
+	if results.Spec, err = readSpecification(dir); err != nil && (!neverRun || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err
 	}
 	answers, err := w.standing(ctx, last, files, results)
@@ -77,7 +77,7 @@ func (w Workspace) standing(ctx context.Context, last status, files []store.File
 	var changed *Target
 	if last.Root != "" {
 		// Results outlive their checkout, so one that cannot be opened is no error.
-		if tree, err := w.openTree(ctx, last.Root, ""); err == nil {
+		if tree, err := w.OpenTree(ctx, last.Root, ""); err == nil {
 			results.Root = tree.Root
 			if tree.Digest() != last.Tree {
 				if changed, err = w.index(ctx, tree); err != nil {

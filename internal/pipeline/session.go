@@ -145,7 +145,7 @@ func readSpecification(dir store.Dir) (record.Specification, error) {
 func (s *session) tally(redoing bool) {
 	s.ledger = record.Ledger{}
 	for _, a := range s.answers {
-		if s.counts(a) && !(redoing && s.superseded(a.Metadata.Phase, a.Metadata.Time)) {
+		if redo := redoing && s.superseded(a.Metadata.Phase, a.Metadata.Time); s.counts(a) && !redo {
 			s.ledger.Add(a.Records)
 		}
 	}

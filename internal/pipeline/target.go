@@ -27,7 +27,7 @@ func (w Workspace) openTarget(ctx context.Context, name string, info record.Targ
 	if err != nil {
 		return nil, err
 	}
-	tree, err := w.openTree(ctx, info.Repo, info.Commit)
+	tree, err := w.OpenTree(ctx, info.Repo, info.Commit)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,8 @@ func (w Workspace) openTarget(ctx context.Context, name string, info record.Targ
 	return t, nil
 }
 
-func (w Workspace) openTree(ctx context.Context, repo, commit string) (*target.Tree, error) {
+// OpenTree lists a target's files, without indexing them.
+func (w Workspace) OpenTree(ctx context.Context, repo, commit string) (*target.Tree, error) {
 	output, err := filepath.Abs(string(w.Dir))
 	if err != nil {
 		return nil, err

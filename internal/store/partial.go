@@ -112,7 +112,7 @@ func (d Dir) All() ([]File, error) {
 		return nil, err
 	}
 	// Of two files with one name, the retired one is the original.
-	files := append(retired, shown...)
+	files := slices.Concat(retired, shown)
 	slices.SortStableFunc(files, byAge)
 	return slices.CompactFunc(files, func(a, b File) bool { return a.Name == b.Name }), nil
 }
