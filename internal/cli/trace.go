@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -56,12 +57,12 @@ func (a *app) traceCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&spec.Sources, "spec", nil, "a `source` of the specification: a file, directory or URL (default: $SPEC_URLS, or the target's own documentation)")
-	flags.StringArrayVar(&spec.Sections, "section", nil, "trace only this `section`: a number or a heading")
+	flags.StringArrayVar(&spec.Sources, "spec", nil, "specification `source`: a file, directory, URL or name such as rfc6455 (repeatable)")
+	flags.StringArrayVar(&spec.Sections, "section", nil, "trace only this `section`: a number or a heading (repeatable)")
 	flags.StringSliceVar(&spec.Keywords, "keywords", nil, "`words` that rank the links to further documents")
 	flags.StringVar(&spec.Scope, "01a-scope", "", "which linked `documents` to read: all, primary, primary+1hop or a number")
 	flags.StringVar(&tree.Commit, "commit", "", "the commit, branch or `tag` to trace (default: the files as they stand)")
-	flags.IntVar(&tree.Workers, "workers", 0, "goroutines that index the code (default: one for each processor)")
+	flags.Func("workers", "`number` of threads that index the code (default one for each processor)", atLeast(1, &tree.Workers))
 	flags.IntVar(&top, "top", traceTop, fmt.Sprintf("places for each statement; text shows %d unless this is given", traceTextTop))
 	return command
 }
@@ -78,6 +79,10 @@ func (a *app) trace(ctx context.Context, tree target.Options, options discover.O
 	tree.CacheDir, tree.Exclude, options.CacheDir = cache, []string{output}, cache
 	if urls := a.getenv("SPEC_URLS"); len(options.Sources) == 0 && urls != "" {
 		options.Sources = []string{urls}
+	}
+	options.Scope = cmp.Or(options.Scope, a.getenv("SPECA_01A_SCOPE"))
+	if len(options.Keywords) == 0 {
+		options.Keywords = splitList(a.getenv("KEYWORDS"))
 	}
 	files, err := target.Open(ctx, tree)
 	if err != nil {

@@ -121,6 +121,10 @@ func (r *Resolver) resolve(property record.Property, least record.Severity) (sco
 			excluded.Qualified(), excluded.File), true
 	case len(result.Hits) == 0:
 		return unplaced(record.NotFound, "no code in scope shares a word with it; the check may be missing"), false
+	case result.ByContext:
+		scope = r.around(best(result.Hits))
+		scope.Status, scope.Reason = record.NotFound, "no source shares a word with it, so the places are guesses; the check may be missing"
+		return scope, false
 	}
 	return r.around(best(result.Hits)), result.Sure()
 }

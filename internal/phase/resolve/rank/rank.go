@@ -22,6 +22,8 @@ type Result struct {
 	Lead float32
 	// Excluded is the best match out of scope; its Score is 0 if there is none.
 	Excluded Hit
+	// ByContext is set if the source has no word of the query itself, so that any hits come from the text around it.
+	ByContext bool
 	// Defined is set if the name that the statement defines is all or part of a leading hit's.
 	Defined bool
 }
@@ -39,7 +41,9 @@ type Hit struct {
 func (h Hit) Strong() bool { return h.Named || h.Score >= strongScore }
 
 // Sure reports whether the first hits stand out so far that a second opinion would add little.
-func (r Result) Sure() bool { return len(r.Hits) > 0 && (r.Hits[0].Named || r.Lead >= sureLead) }
+func (r Result) Sure() bool {
+	return len(r.Hits) > 0 && (r.Hits[0].Named || r.Lead >= sureLead && !r.ByContext)
+}
 
 // Rank finds up to top symbols for each query. A query's result does not depend on the other queries.
 func Rank(index *code.Index, scope record.Scope, queries []Query, top int) []Result {

@@ -82,7 +82,9 @@ func (s *scorer) rank(q question, top int) Result {
 	}
 	s.raise(&field, gains)
 	s.raise(&field, s.calleeGains(field.in[:min(len(field.in), leaders)]))
-	return s.result(field, q.name, named, top)
+	result := s.result(field, q.name, named, top)
+	result.ByContext = len(s.weigh(s.terms, q.text)) == 0 && len(named) == 0
+	return result
 }
 
 // scoreWords scores every symbol and file by the terms that it shares with the question.

@@ -49,7 +49,7 @@ const (
 // When a result is trusted.
 const (
 	sureLead    = 0.25
-	strongScore = 1
+	strongScore = 0.6
 )
 
 func pow(x, power float32) float32 { return float32(math.Pow(float64(x), float64(power))) }

@@ -101,7 +101,8 @@ func isStopWord(word string) bool {
 	case "a", "an", "and", "any", "are", "as", "at", "be", "been", "but", "by", "can", "do", "does", "e", "for", "from",
 		"g", "has", "have", "i", "if", "in", "into", "is", "it", "its", "may", "must", "not", "of", "on", "or", "s", "shall",
 		"should", "so", "such", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those",
-		"to", "was", "were", "when", "which", "will", "with", "would":
+		"to", "was", "were", "when", "which", "will", "with", "would",
+		"def", "return": // of pseudo-code
 		return true
 	}
 	return false
