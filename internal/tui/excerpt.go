@@ -37,7 +37,7 @@ func excerpt(root string, cited record.Citation, around int) []string {
 		return rows
 	}
 	if cited.Text == "" {
-		rows[0] += faint.on(" (no quotation to check: the file as it stands)")
+		rows[0] += faint.on(" (as it is now)")
 		lines = lines[:min(len(lines), longestUnquoted)]
 	}
 	digits := len(strconv.Itoa(first + len(lines) - 1))
