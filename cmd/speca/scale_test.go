@@ -3,8 +3,9 @@ package main
 import (
 	"fmt"
 	"math"
+	"os"
+	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -24,11 +25,14 @@ func BenchmarkPhase03(b *testing.B) {
 				}
 				return reply
 			})
-			r.must(r.audit("--target", "02c", "--effort", "quick"))
 			for b.Loop() {
+				if err := os.RemoveAll(r.home + "/outputs"); err != nil {
+					b.Fatal(err)
+				}
+				r.must(r.audit("--target", "02c", "--effort", "quick"))
 				before, began := r.model.Stats(), time.Now()
-				command := r.audit("--phase", "03", "--force", "--effort", "quick", "--max-concurrent", fmt.Sprint(size.inFlight))
-				r.must(command)
+				command := r.audit("--phase", "03", "--effort", "quick", "--max-concurrent", fmt.Sprint(size.inFlight))
+				peak := r.peakMB(command)
 				wall, after, process := time.Since(began), r.model.Stats(), command.ProcessState
 
 				n := float64(size.properties)
@@ -38,11 +42,35 @@ func BenchmarkPhase03(b *testing.B) {
 					return float64(s.InputBytes) + 1.25*float64(s.CacheWriteBytes) + 0.1*float64(s.CacheReadBytes)
 				}
 				b.ReportMetric((process.UserTime()+process.SystemTime()).Seconds()*1000/n, "cpu-ms/property")
-				b.ReportMetric(float64(process.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MB")
+				b.ReportMetric(peak, "peak-MB")
 				b.ReportMetric(wall.Seconds()/(rounds*latency.Seconds()), "wall/ideal")
 				b.ReportMetric((priced(after)-priced(before))/1000/n, "KB/property")
 				b.ReportMetric(float64(after.Peak), "peak-in-flight")
 			}
 		})
+	}
+}
+
+// peakMB runs a command and watches its resident memory, on Linux. The figure
+// that comes with its exit would count this process, which it was forked from.
+func (r *rig) peakMB(command *exec.Cmd) float64 {
+	if err := command.Start(); err != nil {
+		r.Fatal(err)
+	}
+	ended := make(chan error)
+	go func() { ended <- command.Wait() }()
+	var kilobytes float64
+	for {
+		select {
+		case err := <-ended:
+			if err != nil {
+				r.Fatalf("%v\n%s", err, command.Stderr)
+			}
+			return kilobytes / 1024
+		case <-time.After(5 * time.Millisecond):
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
+			_, peak, _ := strings.Cut(string(status), "VmHWM:")
+			_, _ = fmt.Sscan(peak, &kilobytes) // a process that has ended keeps its last figure
+		}
 	}
 }

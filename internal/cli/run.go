@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -66,6 +67,8 @@ func (a *app) run(ctx context.Context, flags *runFlags, options pipeline.Options
 	if err := a.chooseRuntime(ctx, flags, &options); err != nil {
 		return err
 	}
+	// A run mostly waits for the model, so processor time is well spent on a small heap.
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	var summary pipeline.Summary
 	err := a.watch(ctx, func(ctx context.Context, emit func(pipeline.Event)) (err error) {
 		options.Emit = emit

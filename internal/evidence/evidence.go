@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"weak"
 
 	"speca/internal/code"
 	"speca/internal/record"
@@ -36,12 +37,13 @@ type Checker struct {
 	index *code.Index
 
 	mutex sync.Mutex
-	files map[string]func() (*file, error)
+	// files are held weakly: citations come in bursts, and a large audit cites every file.
+	files map[string]weak.Pointer[file]
 }
 
 // New makes a checker for a tree and its index.
 func New(tree *target.Tree, index *code.Index) *Checker {
-	return &Checker{tree: tree, index: index, files: map[string]func() (*file, error){}}
+	return &Checker{tree: tree, index: index, files: map[string]weak.Pointer[file]{}}
 }
 
 // Check finds a claim's quote, at or nearest to its line. Its error tells the model how to mend the claim.
@@ -126,7 +128,7 @@ func (c *Checker) defines(path, name string) bool {
 }
 
 func (c *Checker) cite(path string, file *file, lines record.LineRange) record.Citation {
-	return record.Citation{Location: record.Location{File: path, Symbol: c.symbolAt(path, lines), Lines: lines}, Text: file.textAt(lines)}
+	return record.Citation{Location: record.Location{File: path, Symbol: c.symbolAt(path, lines), Lines: lines}, Text: strings.Clone(file.textAt(lines))}
 }
 
 // symbolAt names what encloses the first of lines or, as when they start with a comment, the last.
@@ -138,14 +140,15 @@ func (c *Checker) symbolAt(path string, lines record.LineRange) string {
 
 func (c *Checker) open(path string) (*file, error) {
 	c.mutex.Lock()
-	load := c.files[path]
-	if load == nil {
-		load = sync.OnceValues(func() (*file, error) {
-			text, err := c.tree.Read(path)
-			return newFile(string(text)), err
-		})
-		c.files[path] = load
+	defer c.mutex.Unlock()
+	if kept := c.files[path].Value(); kept != nil {
+		return kept, nil
 	}
-	c.mutex.Unlock()
-	return load()
+	text, err := c.tree.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	opened := newFile(string(text))
+	c.files[path] = weak.Make(opened)
+	return opened, nil
 }

@@ -23,7 +23,7 @@ type planner struct {
 	auditor  *audit.Auditor
 	reviewer *review.Reviewer
 	// properties and cases are by id.
-	properties map[string]record.Property
+	properties map[string]*record.Property
 	cases      map[string]brief.Case
 }
 
@@ -116,11 +116,11 @@ func (s *session) changed(location record.Location) bool {
 // planVerdicts plans 03 and 04, which run side by side.
 func (s *session) planVerdicts() (audits, reviews task.Plan) {
 	properties := s.plan(record.Derive).Done.Properties
-	s.properties = make(map[string]record.Property, len(properties))
+	s.properties = make(map[string]*record.Property, len(properties))
 	var all, subjects []audit.Subject
 	for i, resolution := range s.plan(record.Resolve).Done.Resolutions {
-		s.properties[resolution.PropertyID] = properties[i]
-		all = append(all, audit.Subject{Property: properties[i], Locations: resolution.CodeScope.Locations})
+		s.properties[resolution.PropertyID] = &properties[i]
+		all = append(all, audit.Subject{Property: &properties[i], Locations: resolution.CodeScope.Locations})
 		if audited(resolution) {
 			subjects = append(subjects, all[i])
 		}
@@ -200,5 +200,5 @@ func (s *session) property(item record.AuditItem) record.Property {
 	if item.Property != nil {
 		return *item.Property
 	}
-	return s.properties[item.PropertyID]
+	return *s.properties[item.PropertyID]
 }

@@ -16,7 +16,6 @@ import (
 type source struct {
 	text      string
 	lines     func() lines
-	rendering func() lines
 	substance func() substance
 	digests   memo[record.LineRange, string]
 }
@@ -24,7 +23,6 @@ type source struct {
 func newSource(text string) *source {
 	s := &source{text: text}
 	s.lines = sync.OnceValue(func() lines { return linesOf(text) })
-	s.rendering = sync.OnceValue(s.render)
 	s.substance = sync.OnceValue(s.condense)
 	return s
 }
@@ -59,17 +57,14 @@ func (s *source) line(n int) string {
 	return strings.TrimRight(s.lines().span(record.LineRange{Start: n, End: n}), " \t\n")
 }
 
-// numbered gives a span of lines as "12| text", without copying.
-func (s *source) numbered(span record.LineRange) string { return s.rendering().span(span) }
-
-func (s *source) render() lines {
-	count := s.whole().End
+// numbered gives a span of lines as "12| text".
+func (s *source) numbered(span record.LineRange) string {
 	var out strings.Builder
-	out.Grow(len(s.text) + count*(len(strconv.Itoa(count))+2) + 1)
-	for n := 1; n <= count; n++ {
+	out.Grow(len(s.lines().span(span)) + (span.End-span.Start+1)*(len(strconv.Itoa(span.End))+2) + 1)
+	for n := span.Start; n <= span.End; n++ {
 		writeLine(&out, n, s.line(n))
 	}
-	return linesOf(out.String())
+	return out.String()
 }
 
 func writeLine(out *strings.Builder, n int, text string) {

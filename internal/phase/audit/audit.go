@@ -36,7 +36,7 @@ type Auditor struct {
 
 // Subject is a property with the code that 02c found for it.
 type Subject struct {
-	record.Property
+	*record.Property
 	Locations []record.Location
 }
 

@@ -35,7 +35,7 @@ func setUp(t *testing.T, passes int) (*Auditor, []Subject) {
 	spec, target := brieftest.Open(t, files)
 	must, _ := spec.Binding()
 	property := record.Property{ID: "PROP-1", Description: "Rejects long frames.", Covers: must[0].Statements[0].ID}.Completed()
-	return New(target, spec, Options{Room: 1 << 20, Passes: passes}), []Subject{{Property: property}}
+	return New(target, spec, Options{Room: 1 << 20, Passes: passes}), []Subject{{Property: &property}}
 }
 
 func TestAProofIsRefusedUnlessItsEvidenceIsReal(t *testing.T) {
@@ -69,7 +69,7 @@ func TestAFindingIsWithdrawnOnlyOnCheckedEvidence(t *testing.T) {
 	auditor, subjects := setUp(t, 0)
 	citation := record.Citation{Location: record.Location{File: "frame.go", Lines: record.LineRange{Start: 5, End: 5}}}
 	candidate := record.Candidate{ID: "FIND-1", Gap: "Any size passes.", Path: "my reasoning", Citations: []record.Citation{citation}}
-	challenge := auditor.Challenge([]brief.Case{{Candidate: candidate, Property: subjects[0].Property}}, nil).Open[0]
+	challenge := auditor.Challenge([]brief.Case{{Candidate: candidate, Property: *subjects[0].Property}}, nil).Open[0]
 	if data := challenge.Input().Data; strings.Contains(data, "my reasoning") || !strings.Contains(data, "Any size passes.") {
 		t.Errorf("the challenger is shown:\n%s", data)
 	}
@@ -111,7 +111,7 @@ func TestUnitsHoldEverySubjectOnce(t *testing.T) {
 	for range 100 {
 		var all []Subject
 		for i := range random.Intn(200) {
-			subject := Subject{record.Property{ID: fmt.Sprint(1000 + i)}, []record.Location{{File: fmt.Sprint(random.Intn(9))}}}
+			subject := Subject{&record.Property{ID: fmt.Sprint(1000 + i)}, []record.Location{{File: fmt.Sprint(random.Intn(9))}}}
 			if random.Intn(8) > 0 {
 				subject.Covers = subjects[0].Covers
 			}

@@ -59,7 +59,7 @@ func (a *Auditor) Prove(subjects []Subject, ledger record.Ledger) []task.Plan {
 		if _, hashed := contexts[section]; !hashed {
 			contexts[section] = record.Digest(section.Text)
 		}
-		keys[subject.ID] = ProveKind.Key(a.spec.Property(subject.Property), contexts[section])
+		keys[subject.ID] = ProveKind.Key(a.spec.Property(*subject.Property), contexts[section])
 	}
 	key := func(subject Subject) string { return keys[subject.ID] }
 
@@ -91,7 +91,7 @@ func (a *Auditor) proveTask(unit []Subject, whole bool, key func(Subject) string
 func propertiesOf(subjects []Subject) []record.Property {
 	properties := make([]record.Property, len(subjects))
 	for i, subject := range subjects {
-		properties[i] = subject.Property
+		properties[i] = *subject.Property
 	}
 	return properties
 }
@@ -99,7 +99,7 @@ func propertiesOf(subjects []Subject) []record.Property {
 func (a *Auditor) proveInput(unit []Subject, whole bool) task.Input {
 	var list strings.Builder
 	for _, subject := range unit {
-		list.WriteString(a.spec.Property(subject.Property))
+		list.WriteString(a.spec.Property(*subject.Property))
 		if !whole {
 			fmt.Fprintf(&list, "  Start at: %s\n", hints(subject.Locations))
 		}
