@@ -18,7 +18,7 @@ func TestSettingUpAModel(t *testing.T) {
 		if request.Key != key {
 			return fake.Reply{Fault: fake.BadKey}
 		}
-		return fake.Reply{Text: `{"ready":true}`}
+		return fake.Respond(request)
 	}))
 	defer server.Close()
 	home, bin := t.TempDir(), t.TempDir()

@@ -1,11 +1,15 @@
 package runtime_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
+	"time"
 
 	"speca/internal/bench/fake"
 	"speca/internal/runtime/loop"
@@ -41,6 +45,41 @@ func BenchmarkCall(b *testing.B) {
 					b.Fatal(err)
 				}
 			}
+		})
+	}
+}
+
+// BenchmarkInFlight keeps many such calls going against a model that takes a second.
+// Its peak is that of the whole process, server included, so run one size at a time.
+func BenchmarkInFlight(b *testing.B) {
+	const rounds = 5
+	for _, inFlight := range []int{64, 1000} {
+		b.Run(fmt.Sprint(inFlight), func(b *testing.B) {
+			stream := recorded("messages", fake.Reply{Text: right})
+			runtime := loop.New(config("messages", playback(b, func() []byte { time.Sleep(time.Second); return stream })))
+			run := func(workers, calls int) {
+				var group sync.WaitGroup
+				for range workers {
+					group.Go(func() {
+						for range calls {
+							if _, err := runtime.Answer(b.Context(), newCall(source(110_000), source(10_000))); err != nil {
+								b.Error(err)
+							}
+						}
+					})
+				}
+				group.Wait()
+			}
+			run(1, 1) // warms the cache
+			for b.Loop() {
+				run(inFlight, rounds)
+			}
+			var usage syscall.Rusage
+			if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+				b.Fatal(err)
+			}
+			b.ReportMetric(float64(usage.Maxrss)/1024, "peak-MB")
+			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N*rounds), "wall/ideal")
 		})
 	}
 }

@@ -95,6 +95,16 @@ func TestClaudeCodeFaults(t *testing.T) {
 	}
 }
 
+func TestClaudeCodeStaysWithinTheBudget(t *testing.T) {
+	const budget = 1
+	s := replies(fake.Reply{Text: source(8000), Calls: []fake.Call{{Name: "mcp__speca__echo", Arguments: `{"text":"more"}`}}})
+	runtime := loop.New(loop.Config{Provider: claude(t, t.TempDir(), s), RunsTools: true, Model: model, Budget: budget})
+	answer, err := runtime.Answer(t.Context(), newCall(source(50_000), "data"))
+	if !errors.Is(err, task.ErrBudget) || answer.Usage.USD == 0 || answer.Usage.USD > budget || answer.Usage.Output < 1900*len(s.seen()) {
+		t.Errorf("%d requests, %+v, %v", len(s.seen()), answer.Usage, err)
+	}
+}
+
 func TestClaudeCodeWithoutALogin(t *testing.T) {
 	provider := claude(t, t.TempDir(), replies(fake.Reply{Text: right}))
 	if err := provider.CheckLogin(t.Context()); err != nil {

@@ -48,7 +48,12 @@ type Reply struct {
 }
 
 // Respond is the stand-in as it usually runs: it gives Answer at once, and calls no tool.
-func Respond(r Request) Reply { return Reply{Text: string(Answer(r.System, r.Input))} }
+func Respond(r Request) Reply {
+	if strings.HasPrefix(r.System, "# Task: ping\n") {
+		return Reply{Text: `{"ready":true}`}
+	}
+	return Reply{Text: string(Answer(r.System, r.Input))}
+}
 
 // Call is a tool call; its Arguments are JSON.
 type Call struct{ Name, Arguments string }

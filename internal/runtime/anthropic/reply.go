@@ -17,10 +17,10 @@ import (
 type event struct {
 	Type         string
 	Index        int
-	Message      struct{ Usage Usage }
+	Message      struct{ Usage usage }
 	ContentBlock json.RawMessage `json:"content_block"`
 	Delta        delta
-	Usage        Usage
+	Usage        usage
 	Error        json.RawMessage
 }
 
@@ -31,16 +31,15 @@ type delta struct {
 	StopDetails               struct{ Category, Explanation string } `json:"stop_details"`
 }
 
-// Usage is the API's count of tokens.
-type Usage struct {
+type usage struct {
 	Input      int `json:"input_tokens"`
 	CacheRead  int `json:"cache_read_input_tokens"`
 	CacheWrite int `json:"cache_creation_input_tokens"`
 	Output     int `json:"output_tokens"`
 }
 
-// Raise updates total, given that the API's counts are cumulative and that an event may leave some out.
-func (u Usage) Raise(total *record.Usage) {
+// raise updates total, given that the API's counts are cumulative and that an event may leave some out.
+func (u usage) raise(total *record.Usage) {
 	total.Input = max(total.Input, u.Input)
 	total.CacheRead = max(total.CacheRead, u.CacheRead)
 	total.CacheWrite = max(total.CacheWrite, u.CacheWrite)
@@ -66,7 +65,7 @@ func readReply(body io.ReadCloser, begun func()) (loop.Reply, error) {
 		switch e.Type {
 		case "message_start":
 			begun()
-			e.Message.Usage.Raise(&reply.Usage)
+			e.Message.Usage.raise(&reply.Usage)
 		case "content_block_start":
 			parts = append(parts, &part{start: e.ContentBlock})
 		case "content_block_delta":
@@ -77,7 +76,7 @@ func readReply(body io.ReadCloser, begun func()) (loop.Reply, error) {
 			parts[e.Index].signature.WriteString(e.Delta.Signature)
 		case "message_delta":
 			end = e.Delta
-			e.Usage.Raise(&reply.Usage)
+			e.Usage.raise(&reply.Usage)
 		case "error":
 			return reply, wire.StreamFault(e.Error)
 		case "message_stop":

@@ -97,11 +97,11 @@ func (p Provider) CheckLogin(ctx context.Context) error {
 
 // prompt is the whole conversation, since the program keeps none between runs.
 func prompt(turn *loop.Turn) string {
-	text := turn.Input.Shared + turn.Input.Data
+	parts := []string{turn.Input.Shared + turn.Input.Data}
 	for _, exchange := range turn.History {
-		text += "\nYou answered:\n" + exchange.Reply.Text + "\n\n" + exchange.Note + "\n"
+		parts = append(parts, "You answered:\n"+exchange.Reply.Text, exchange.Note)
 	}
-	return text
+	return strings.Join(parts, "\n\n")
 }
 
 func run(command *exec.Cmd, turn *loop.Turn, kill func()) (loop.Reply, error) {

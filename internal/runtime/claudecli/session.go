@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"speca/internal/runtime/anthropic"
+	"speca/internal/record"
 	"speca/internal/runtime/loop"
 	"speca/internal/runtime/wire"
 )
@@ -27,9 +27,10 @@ type event struct {
 	TerminalReason string          `json:"terminal_reason"`
 	Answer         json.RawMessage `json:"structured_output"`
 	USD            float64         `json:"total_cost_usd"`
-	Usage          anthropic.Usage
 	Result         string
 	Errors         []string
+	// ModelUsage, unlike "usage", counts the request that passed the allowance.
+	ModelUsage map[string]struct{ InputTokens, OutputTokens, CacheReadInputTokens, CacheCreationInputTokens int }
 }
 
 // session is what one run of the program has reported.
@@ -79,7 +80,9 @@ func checkTools(offered []string, turn *loop.Turn) error {
 func (s *session) reply() (loop.Reply, error) {
 	r := s.result
 	reply := loop.Reply{Text: cmp.Or(string(r.Answer), r.Result)}
-	r.Usage.Raise(&reply.Usage)
+	for _, u := range r.ModelUsage {
+		reply.Usage.Add(record.Usage{Input: u.InputTokens, Output: u.OutputTokens, CacheRead: u.CacheReadInputTokens, CacheWrite: u.CacheCreationInputTokens})
+	}
 	reply.Usage.USD = r.USD
 	words := strings.TrimSpace(r.Result + " " + strings.Join(r.Errors, "; "))
 	switch {

@@ -3,6 +3,7 @@ package connect
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"speca/internal/record"
 	"speca/internal/task"
@@ -19,7 +20,13 @@ func Ping(ctx context.Context, runtime task.Runtime) (task.Answer, error) {
 		Prompt: "# Task: ping\n\nThis is a test of the connection.",
 	}
 	return runtime.Answer(ctx, task.Call{
-		Kind: kind, Input: task.Input{Data: "Say whether you are ready."},
-		Check: func(answer json.RawMessage) error { return json.Unmarshal(answer, new(pong)) },
+		Kind: kind, Input: task.Input{Data: "Say that you are ready."},
+		Check: func(answer json.RawMessage) error {
+			var p pong
+			if json.Unmarshal(answer, &p) != nil || !p.Ready {
+				return errors.New(`the answer is not {"ready": true}`)
+			}
+			return nil
+		},
 	})
 }

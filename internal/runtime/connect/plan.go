@@ -96,13 +96,13 @@ func (p *Plan) Models() string {
 		}
 		return fmt.Sprintf("%s ($%g in, $%g out per million tokens)", m.Name, m.Input, m.Output)
 	}
-	text := describe(p.model)
+	parts := []string{describe(p.model)}
 	for _, phase := range record.Phases {
 		if model, own := p.phases[phase]; own {
-			text += fmt.Sprintf("; for %s, %s", phase, describe(model))
+			parts = append(parts, fmt.Sprintf("for %s, %s", phase, describe(model)))
 		}
 	}
-	return text
+	return strings.Join(parts, "; ")
 }
 
 // Open builds the runtime. It may ask the server for a model's context window, and sends nothing else.
