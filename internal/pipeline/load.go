@@ -55,15 +55,10 @@ func (w Workspace) load(ctx context.Context, name string) (*record.Results, erro
 	if err != nil {
 		return nil, err
 	}
-	owners := map[string]*answer{}
-	for _, a := range answers {
-		for _, key := range a.Keys() {
-			owners[key] = a
-		}
-	}
+	owner := owners(answers)
 	for _, a := range answers {
 		a.Route(func(key string) *record.Records {
-			if owners[key] != a {
+			if owner[key] != a {
 				return nil
 			}
 			return &results.Records

@@ -43,7 +43,7 @@ type session struct {
 // openSession loads everything that planning needs. It writes nothing but caches.
 func openSession(ctx context.Context, options *Options, name string, rediscover bool) (*session, error) {
 	s := &session{Options: options, name: name, dir: options.TargetDir(name), causes: map[string]error{}}
-	files, err := s.dir.All()
+	files, err := s.dir.Answers()
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +154,7 @@ func (s *session) tally(redoing bool) {
 
 // counts reports whether a stored answer can stand in this run. A replayed one never satisfies a live run.
 func (s *session) counts(a *answer) bool {
-	return a.stands && a.Metadata.Task != "" && (a.Metadata.Runtime != replay.Name || s.replaying())
+	return a.stands && (a.Metadata.Runtime != replay.Name || s.replaying())
 }
 
 func (s *session) replaying() bool { return s.model(record.Audit).Runtime == replay.Name }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,103 +19,28 @@ import (
 	"speca/internal/record"
 )
 
-// File is a stored partial.
-type File struct {
-	Name string
-	record.Partial
-	// Retired is set for a file in stale/, where answers wait that do not fit
-	// the present code or specification but may again.
-	Retired bool
-}
-
-// Add stores a partial under a name that no other has, so that output
-// directories merge by copying.
-func (d Dir) Add(partial record.Partial) (File, error) {
-	meta := partial.Metadata
-	name := fmt.Sprintf("%s_PARTIAL_%s_%d.json", meta.Phase, meta.Task, meta.Time.UnixMicro())
-	if meta.Task == "" {
-		content, err := json.Marshal(partial.Records)
-		if err != nil {
-			return File{}, err
-		}
-		name = fmt.Sprintf("%s_PARTIAL_%s.json", meta.Phase, record.ID("local", string(content)))
-	}
-	return File{Name: name, Partial: partial}, writePartial(d.Path(name), partial)
-}
-
-// writePartial makes sure that the phase's own list is there, even if it is empty.
-func writePartial(path string, p record.Partial) error {
-	p.Metadata.FormatVersion = record.FormatVersion
-	switch p.Metadata.Phase {
-	case record.Extract:
-		p.Behaviours = present(p.Behaviours)
-	case record.Derive:
-		p.Properties = present(p.Properties)
-	case record.Resolve:
-		p.Resolutions = present(p.Resolutions)
-	case record.Audit:
-		p.Audits = present(p.Audits)
-	default:
-		p.Reviews = present(p.Reviews)
-	}
-	return Write(path, p)
-}
-
-func present[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
-}
-
-// Show makes records, which are some or all of file's, what the directory
-// shows under its name. If that changes anything, the original is kept in stale/.
-func (d Dir) Show(file *File, records record.Records, unchanged bool) error {
-	shown, retired := d.Path(file.Name), d.Path(staleDir, file.Name)
-	switch {
-	case file.Metadata.Task == "" && records.Len() == 0: // code can make these again
-		return remove(shown)
-	case unchanged && file.Retired:
-		file.Retired = false
-		return os.Rename(retired, shown)
-	case unchanged:
-		return nil
-	case !file.Retired:
-		if err := errors.Join(os.MkdirAll(d.Path(staleDir), 0o755), os.Rename(shown, retired)); err != nil {
-			return err
-		}
-		file.Retired = true
-	}
-	if records.Len() == 0 {
-		return remove(shown)
-	}
-	return writePartial(shown, record.Partial{Metadata: file.Metadata, Records: records})
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
 // Shown reads the partials that stood when the last run ended, oldest first.
-func (d Dir) Shown() ([]File, error) { return readPartials(string(d), false) }
+func (d Dir) Shown() ([]File, error) {
+	paths, err := d.PartialPaths()
+	if err != nil {
+		return nil, err
+	}
+	return readPartials(paths)
+}
 
-// All reads every answer ever stored, retired ones too, oldest first.
-func (d Dir) All() ([]File, error) {
-	retired, err := readPartials(d.Path(staleDir), true)
-	if err != nil {
+// Answers reads every answer ever stored, retired ones too, oldest first.
+func (d Dir) Answers() ([]File, error) {
+	retired, retiredErr := Dir(d.Path(staleDir)).PartialPaths()
+	shown, err := d.PartialPaths()
+	if err = errors.Join(err, retiredErr); err != nil {
 		return nil, err
 	}
-	shown, err := d.Shown()
-	if err != nil {
-		return nil, err
+	files, err := readPartials(slices.Concat(retired, slices.DeleteFunc(shown, isLocal)))
+	for i := range files {
+		_, files[i].Retired = slices.BinarySearch(retired, d.Path(staleDir, files[i].Name))
 	}
-	// Of two files with one name, the retired one is the original.
-	files := slices.Concat(retired, shown)
-	slices.SortStableFunc(files, byAge)
-	return slices.CompactFunc(files, func(a, b File) bool { return a.Name == b.Name }), nil
+	// Of two files with one name, the first is the retired one, which is the original.
+	return slices.CompactFunc(files, func(a, b File) bool { return a.Name == b.Name }), err
 }
 
 func byAge(a, b File) int {
@@ -136,25 +62,24 @@ func (d Dir) PartialPaths() ([]string, error) {
 	return paths, err
 }
 
-func readPartials(dir string, retired bool) ([]File, error) {
-	paths, err := Dir(dir).PartialPaths()
-	if err != nil {
-		return nil, err
-	}
+func readPartials(paths []string) ([]File, error) {
 	files := make([]File, len(paths))
-	var group errgroup.Group
+	group, failed := errgroup.WithContext(context.Background())
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
+		if failed.Err() != nil {
+			break
+		}
 		group.Go(func() error {
 			partial, err := ReadPartial(path)
-			files[i] = File{filepath.Base(path), partial, retired}
+			files[i] = File{Name: filepath.Base(path), Partial: partial}
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(files, byAge)
+	slices.SortStableFunc(files, byAge)
 	return files, nil
 }
 
