@@ -98,3 +98,14 @@ func TestADoublingChainIsEvaluatedOnce(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func BenchmarkCompareManyNamesakes(b *testing.B) {
+	source := []byte("-- a.py --\n")
+	for i := range 10_000 {
+		source = fmt.Appendf(source, "class C%d:\n    PAGE = 2\n    MAX_SIZE = PAGE * 4\n", i)
+	}
+	index, spec := resolvetest.Index(b, string(source)), resolvetest.Spec(b, "| Name | Value |\n|-|-|\n| MAX_SIZE | 8 |\n")
+	for b.Loop() {
+		Compare(index, spec, record.Scope{})
+	}
+}

@@ -95,17 +95,28 @@ func (s *specified) allows(name string, got *big.Int) bool {
 
 // defined holds the constants of a target's source, without its tests.
 type defined struct {
-	index *code.Index
+	types map[string]bool
 	named map[string][]code.Symbol
-	memo  memo[code.ID]
+	// visible lists the constants by their exact name, with their file and with none.
+	visible    map[reference][]code.Symbol
+	memo       memo[code.ID]
+	references memo[reference]
 }
 
+type reference struct{ name, file string }
+
 func newDefined(index *code.Index) *defined {
-	d := &defined{index: index, named: map[string][]code.Symbol{}}
-	for _, symbol := range index.Constants() {
-		if file, _ := index.Tree.File(symbol.File); file.Class == target.Source && !symbol.Test {
+	d := &defined{types: map[string]bool{}, named: map[string][]code.Symbol{}, visible: map[reference][]code.Symbol{}}
+	for id := range code.ID(index.Len()) {
+		switch symbol := index.Symbol(id); {
+		case symbol.Kind == code.Type:
+			d.types[symbol.Name] = true
+		case symbol.Kind == code.Constant && !symbol.Test && index.Class(id) == target.Source:
 			name := rank.Fold(symbol.Name)
 			d.named[name] = append(d.named[name], symbol)
+			for _, key := range []reference{{symbol.Name, symbol.File}, {symbol.Name, ""}} {
+				d.visible[key] = append(d.visible[key], symbol)
+			}
 		}
 	}
 	return d
@@ -115,8 +126,8 @@ func (d *defined) value(symbol code.Symbol) *big.Int {
 	return d.memo.get(symbol.ID, func() *big.Int {
 		language := target.Language(symbol.File)
 		return evaluate(symbol.Value, dialect{
-			lookup:       func(name string) *big.Int { return common(d.visible(name, symbol.File), d.value) },
-			declaresType: d.declaresType,
+			lookup:       func(name string) *big.Int { return d.lookup(name, symbol.File) },
+			declaresType: func(name string) bool { return d.types[name] },
 			caretIsPower: language == "Nim",
 			tightShift:   language == "Go" || language == "Nim",
 			octal:        slices.Contains([]string{"C", "C++", "Go", "Java", "JavaScript"}, language),
@@ -124,22 +135,11 @@ func (d *defined) value(symbol code.Symbol) *big.Int {
 	})
 }
 
-// visible lists the constants that a name may mean in a file: its own, or else any.
-func (d *defined) visible(name, file string) []code.Symbol {
-	var local, all []code.Symbol
-	for _, symbol := range d.named[rank.Fold(name)] {
-		if symbol.Name == name {
-			if all = append(all, symbol); symbol.File == file {
-				local = append(local, symbol)
-			}
-		}
+// lookup gives the value that a name has in a file: that of the file's own constants, or else of all.
+func (d *defined) lookup(name, file string) *big.Int {
+	key := reference{name, file}
+	if d.visible[key] == nil {
+		key.file = ""
 	}
-	if len(local) > 0 {
-		return local
-	}
-	return all
-}
-
-func (d *defined) declaresType(name string) bool {
-	return slices.ContainsFunc(d.index.Definitions(name), func(s code.Symbol) bool { return s.Kind == code.Type })
+	return d.references.get(key, func() *big.Int { return common(d.visible[key], d.value) })
 }
