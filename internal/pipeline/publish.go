@@ -21,14 +21,15 @@ func (s *session) publish() error {
 	}
 	var local []*record.Partial
 	for _, phase := range s.phases() {
-		done := s.plan(phase).Done
+		done, filled := s.plan(phase).Done, localRecords
 		done.Route(func(key string) *record.Records {
 			if a := owner[key]; a != nil {
 				return shown[a]
 			}
-			if n := len(local); n == 0 || local[n-1].Metadata.Phase != phase || local[n-1].Len() >= localRecords {
-				local = append(local, &record.Partial{Metadata: record.Metadata{Phase: phase}})
+			if filled == localRecords {
+				local, filled = append(local, &record.Partial{Metadata: record.Metadata{Phase: phase}}), 0
 			}
+			filled++
 			return &local[len(local)-1].Records
 		})
 	}

@@ -30,49 +30,37 @@ func (r *Records) Keys() []string {
 // Route appends each record to the Records that destination gives for its key,
 // if it gives any. Resolutions have no key of their own and go by their property.
 func (r *Records) Route(destination func(key string) *Records) {
-	for _, item := range r.Behaviours {
-		if to := destination(item.Key); to != nil {
-			to.Behaviours = append(to.Behaviours, item)
+	route(r, destination, func(r *Records) *[]Behaviour { return &r.Behaviours }, func(x *Behaviour) string { return x.Key })
+	route(r, destination, func(r *Records) *[]Property { return &r.Properties }, func(x *Property) string { return x.Key })
+	route(r, destination, func(r *Records) *[]SetAside { return &r.SetAside }, func(x *SetAside) string { return x.Key })
+	route(r, destination, func(r *Records) *[]Resolution { return &r.Resolutions }, func(x *Resolution) string { return x.PropertyID })
+	route(r, destination, func(r *Records) *[]Placement { return &r.Placements }, func(x *Placement) string { return x.Key })
+	route(r, destination, func(r *Records) *[]AuditItem { return &r.Audits }, func(x *AuditItem) string { return x.Key })
+	route(r, destination, func(r *Records) *[]Survey { return &r.Surveys }, func(x *Survey) string { return x.Key })
+	route(r, destination, func(r *Records) *[]Challenge { return &r.Challenges }, func(x *Challenge) string { return x.Key })
+	route(r, destination, func(r *Records) *[]ReviewItem { return &r.Reviews }, func(x *ReviewItem) string { return x.Key })
+}
+
+// route does that for one list. Neighbours that go to one place share their memory with the source.
+func route[T any](from *Records, destination func(string) *Records, list func(*Records) *[]T, key func(*T) string) {
+	items := *list(from)
+	var current *Records
+	start := 0
+	flush := func(end int) {
+		if current == nil {
+			return
+		}
+		if to := list(current); len(*to) == 0 {
+			*to = items[start:end:end]
+		} else {
+			*to = append(*to, items[start:end]...)
 		}
 	}
-	for _, item := range r.Properties {
-		if to := destination(item.Key); to != nil {
-			to.Properties = append(to.Properties, item)
+	for i := range items {
+		if to := destination(key(&items[i])); to != current {
+			flush(i)
+			current, start = to, i
 		}
 	}
-	for _, item := range r.SetAside {
-		if to := destination(item.Key); to != nil {
-			to.SetAside = append(to.SetAside, item)
-		}
-	}
-	for _, item := range r.Resolutions {
-		if to := destination(item.PropertyID); to != nil {
-			to.Resolutions = append(to.Resolutions, item)
-		}
-	}
-	for _, item := range r.Placements {
-		if to := destination(item.Key); to != nil {
-			to.Placements = append(to.Placements, item)
-		}
-	}
-	for _, item := range r.Audits {
-		if to := destination(item.Key); to != nil {
-			to.Audits = append(to.Audits, item)
-		}
-	}
-	for _, item := range r.Surveys {
-		if to := destination(item.Key); to != nil {
-			to.Surveys = append(to.Surveys, item)
-		}
-	}
-	for _, item := range r.Challenges {
-		if to := destination(item.Key); to != nil {
-			to.Challenges = append(to.Challenges, item)
-		}
-	}
-	for _, item := range r.Reviews {
-		if to := destination(item.Key); to != nil {
-			to.Reviews = append(to.Reviews, item)
-		}
-	}
+	flush(len(items))
 }
