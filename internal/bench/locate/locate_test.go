@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"speca/internal/bench/cases"
-	"speca/internal/phase/resolve/resolvetest"
 	"speca/internal/record"
+	"speca/internal/resolvetest"
 )
 
 const material = `-- specs/spec.md --

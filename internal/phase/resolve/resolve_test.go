@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"speca/internal/phase/resolve/resolvetest"
 	"speca/internal/record"
+	"speca/internal/resolvetest"
 	"speca/internal/task"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"speca/internal/phase/resolve/resolvetest"
 	"speca/internal/record"
+	"speca/internal/resolvetest"
 )
 
 func cLike() dialect {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"speca/internal/phase/resolve/resolvetest"
 	"speca/internal/record"
+	"speca/internal/resolvetest"
 )
 
 func TestSplit(t *testing.T) {
