@@ -108,11 +108,18 @@ func (e Env) Reach(service Service) (Access, error) {
 	switch {
 	case a.key != "":
 		return a, checkKey(a.key, "the value of "+a.Credential)
-	case a.Address == service.URL && !a.Local:
+	case a.needsKey():
 		return a, fmt.Errorf("%s needs a key; set %s, or run `speca auth login --runtime %[1]s`", service.Name, variable)
 	}
 	a.Credential = NoKey
 	return a, nil
+}
+
+func (a Access) needsKey() bool {
+	if a.Local {
+		return a.keyless == nowhere
+	}
+	return a.keyless != selfHosted || a.Address == a.URL
 }
 
 func (e Env) address(service Service) (*url.URL, error) {

@@ -24,7 +24,17 @@ type Service struct {
 	// Program is set for a service that is a program on this machine, and provider for any other.
 	Program  string
 	provider func(wire.Endpoint) loop.Provider
+	keyless  keyless
 }
+
+// keyless says where a service may be used without a key.
+type keyless int
+
+const (
+	nowhere keyless = iota
+	locally
+	selfHosted // locally, or at any address but the default
+)
 
 // Services lists the runtimes that call a model.
 func Services() []Service {
@@ -36,14 +46,14 @@ func Services() []Service {
 		{Name: "claude", About: "Claude Code, with its own login", Prefix: "ANTHROPIC", Program: "claude",
 			Model: "claude-sonnet-5-6", Cheap: "claude-haiku-5-5"},
 		{Name: "openai", Alias: "codex", About: "OpenAI's Responses API", Prefix: "OPENAI", URL: "https://api.openai.com/v1",
-			Model: "gpt-6.2-sol", Cheap: "gpt-6-luna",
+			Model: "gpt-6.2-sol", Cheap: "gpt-6-luna", keyless: locally,
 			provider: func(e wire.Endpoint) loop.Provider { return &openai.Responses{Endpoint: e} }},
 		{Name: "gemini", About: "Google's Gemini API", Prefix: "GEMINI", URL: "https://generativelanguage.googleapis.com/v1beta/openai",
 			provider: chat},
 		{Name: "api", About: "Chat Completions: OpenRouter, vLLM, llama.cpp", Prefix: "API_RUNNER", URL: "https://openrouter.ai/api/v1",
-			provider: chat},
+			keyless: selfHosted, provider: chat},
 		{Name: "ollama", About: "an Ollama server", Prefix: "OLLAMA", URL: "http://127.0.0.1:11434",
-			provider: func(e wire.Endpoint) loop.Provider { return ollama.Provider{Endpoint: e} }},
+			keyless: selfHosted, provider: func(e wire.Endpoint) loop.Provider { return ollama.Provider{Endpoint: e} }},
 	}
 }
 
