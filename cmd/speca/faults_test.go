@@ -43,7 +43,10 @@ func newRig(tb testing.TB, requirements int, respond func(fake.Request) fake.Rep
 func (r *rig) audit(args ...string) *exec.Cmd {
 	command := exec.Command("speca", append([]string{"audit", r.repo, "--spec", r.spec, "--runtime", "anthropic", "--budget", "1e6"}, args...)...)
 	command.Dir, command.Stderr = r.home, &bytes.Buffer{}
-	command.Env = []string{"HOME=" + r.home, "PATH=" + os.Getenv("PATH"), "ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + r.url}
+	command.Env = []string{
+		"HOME=" + r.home, "PATH=" + os.Getenv("PATH"), "SPECA_CLAUDE=" + r.home + "/no-claude",
+		"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=" + r.url,
+	}
 	return command
 }
 

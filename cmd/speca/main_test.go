@@ -39,6 +39,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("ANTHROPIC_BASE_URL", server.URL)
 			env.Setenv("ANTHROPIC_API_KEY", "dummy")
+			env.Setenv("SPECA_CLAUDE", filepath.Join(env.WorkDir, "no-claude"))
 			fixtures, err := filepath.Abs("testdata")
 			env.Setenv("TESTDATA", fixtures)
 			return err

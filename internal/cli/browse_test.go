@@ -38,7 +38,7 @@ func newDesk(t testing.TB, respond func(fake.Request) fake.Reply) *desk {
 func (d *desk) want(line string, code int, pattern string) string {
 	d.Helper()
 	var stdout, stderr bytes.Buffer
-	env := map[string]string{"HOME": os.Getenv("HOME"), "ANTHROPIC_API_KEY": "test", "ANTHROPIC_BASE_URL": d.model}
+	env := map[string]string{"HOME": os.Getenv("HOME"), "ANTHROPIC_API_KEY": "test", "ANTHROPIC_BASE_URL": d.model, "SPECA_CLAUDE": "./no-claude"}
 	a := &app{getenv: func(name string) string { return env[name] }, stdin: strings.NewReader(d.stdin), stdout: &stdout, stderr: &stderr}
 	got := a.execute(d.Context(), strings.Fields(line))
 	if got != code || !regexp.MustCompile(pattern).MatchString(cmp.Or(stdout.String(), stderr.String())) {

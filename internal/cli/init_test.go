@@ -25,7 +25,7 @@ func TestInitUsesADraftOnlyOnceItIsAccepted(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	env := map[string]string{"OPENAI_BASE_URL": server.URL + "/v1", "OPENAI_API_KEY": "test"}
+	env := map[string]string{"OPENAI_BASE_URL": server.URL + "/v1", "OPENAI_API_KEY": "test", "SPECA_CLAUDE": "./no-claude"}
 	initialise := func(want int, args string) {
 		t.Helper()
 		var out strings.Builder
