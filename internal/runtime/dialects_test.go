@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
@@ -99,6 +100,60 @@ func TestChatCallsThatShareAnIndexAndCarryASignature(t *testing.T) {
 	}
 	if next := s.seen()[0]; fmt.Sprint(next.Results) != "[echo: one echo: two]" || !strings.Contains(string(next.Body), `"thought_signature":"sig"`) {
 		t.Errorf("then sent %s", next.Body)
+	}
+}
+
+// chatThen streams these choices as the first reply, and leaves later ones to s.
+func chatThen(t *testing.T, s *script, choices ...string) *loop.Runtime {
+	var done atomic.Bool
+	return loop.New(config("chat", intercept(t, s, func(w http.ResponseWriter, _ string) bool {
+		if done.Swap(true) {
+			return false
+		}
+		for _, choice := range choices {
+			fmt.Fprintf(w, "data: {\"choices\":[%s]}\n\n", choice)
+		}
+		return true
+	})))
+}
+
+func TestSignedReasoningGoesBackWholeAndWithTheSameTools(t *testing.T) {
+	const head = `{"type":"reasoning.text","index":0,"format":"anthropic-claude-v1",`
+	piece := func(rest string) string { return `{"delta":{"reasoning_details":[` + head + rest + `}]}}` }
+	s := replies(fake.Reply{Text: right})
+	runtime := chatThen(t, s, piece(`"text":"Let"`), piece(`"text":" me"`), piece(`"signature":"A"`), piece(`"text":"see","signature":"B"`),
+		`{"delta":{"content":"Prose."},"finish_reason":"stop"}`)
+	together(t, runtime, 1, func(int) task.Call { return newCall("", "data") })
+	for _, want := range []string{
+		`[` + head + `"text":"Let me","signature":"A"},` + head + `"text":"see","signature":"B"}]`, `"name":"echo"`, `"tool_choice":"none"`,
+	} {
+		if body := string(s.seen()[0].Body); !strings.Contains(body, want) {
+			t.Errorf("no %s in %s", want, body)
+		}
+	}
+}
+
+func TestAMalformedToolCallIsPaidForAndTriedAgainWithTheTools(t *testing.T) {
+	s := replies(fake.Reply{Text: right})
+	runtime := chatThen(t, s, `{"delta":{},"finish_reason":"function_call_filter: MALFORMED_FUNCTION_CALL"}`)
+	usage := together(t, runtime, 1, func(int) task.Call { return newCall("", "data") })
+	if next := s.seen()[0]; next.Turn != 0 || len(next.Tools) == 0 || usage.Calls != 2 {
+		t.Errorf("paid for %d calls, and then sent %s", usage.Calls, next.Body)
+	}
+}
+
+func TestAReplyOfReasoningAloneIsNotSentBack(t *testing.T) {
+	eachProtocol(t, func(t *testing.T, protocol string) {
+		s := replies(fake.Reply{}, fake.Reply{Text: right})
+		together(t, start(t, protocol, s.respond), 1, func(int) task.Call { return newCall("", "data") })
+	})
+}
+
+func TestOllamaGetsItsThinkingBack(t *testing.T) {
+	s := replies(fake.Reply{Calls: []fake.Call{{Name: "echo"}}}, fake.Reply{Text: right})
+	together(t, start(t, "ollama", s.respond), 1, func(int) task.Call { return newCall("", "data") })
+	if body := string(s.seen()[1].Body); !strings.Contains(body, `"thinking":"Hm."`) {
+		t.Errorf("sent %s", body)
 	}
 }
 

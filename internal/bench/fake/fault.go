@@ -50,6 +50,12 @@ func reject(p protocol, w http.ResponseWriter, request Request, reply Reply) boo
 	if !rejected {
 		return false
 	}
+	if p == (responses{}) && reply.Fault == RateLimit { // comes in the stream, after a status of 200
+		w.Header().Set("Content-Type", "text/event-stream")
+		(&stream{w: w}).event(object{"type": "response.failed",
+			"response": p.failure("rate_limit_exceeded", fmt.Sprintf("Rate limit reached. Please try again in %s.", reply.RetryAfter))})
+		return true
+	}
 	if reply.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.FormatFloat(reply.RetryAfter.Seconds(), 'f', -1, 64))
 	}

@@ -44,8 +44,8 @@ func (messages) parse(body []byte) (Request, error) {
 			Name, Description string
 			Schema            json.RawMessage `json:"input_schema"`
 		}
-		ToolChoice   struct{ Type string } `json:"tool_choice"`
-		OutputConfig json.RawMessage       `json:"output_config"`
+		ToolChoice   struct{ Type string }   `json:"tool_choice"`
+		OutputConfig struct{ Format format } `json:"output_config"`
 	}
 	if err := json.Unmarshal(body, &in); err != nil {
 		return Request{}, err
@@ -54,11 +54,14 @@ func (messages) parse(body []byte) (Request, error) {
 	for _, tool := range in.Tools {
 		r.offer(tool.Name, tool.Description, tool.Schema, in.ToolChoice.Type != "none")
 	}
-	r.add("definition", string(in.OutputConfig), false)
+	r.add("definition", string(in.OutputConfig.Format.Schema), false)
 	for _, b := range in.System {
 		r.add("system", b.Text, b.CacheControl != nil)
 	}
 	for _, message := range in.Messages {
+		if n := len(message.Content); n > 0 && message.Content[n-1].Type == "thinking" {
+			return r, errors.New("an assistant message cannot end with a thinking block")
+		}
 		for _, b := range message.Content {
 			role, text := message.Role, b.Text+b.Name+string(b.Input)
 			switch {
@@ -80,7 +83,7 @@ func (messages) parse(body []byte) (Request, error) {
 	if len(slices.DeleteFunc(slices.Clone(r.segments), func(s segment) bool { return !s.breakpoint })) > 4 {
 		return r, errors.New("a maximum of 4 blocks with cache_control may be provided")
 	}
-	return r, nil
+	return r, in.OutputConfig.Format.check()
 }
 
 func (messages) begin(s *stream) {

@@ -13,7 +13,7 @@ func said(message object) object {
 	return object{"message": message, "done": false}
 }
 
-func (ollama) begin(s *stream) { s.line(said(object{"content": ""})) }
+func (ollama) begin(s *stream) { s.line(said(object{"content": "", "thinking": "Hm."})) }
 
 func (ollama) finish(s *stream) {
 	for piece := range pieces(s.reply.Text) {

@@ -3,6 +3,7 @@ package fake
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 )
 
@@ -20,6 +21,7 @@ func (responses) parse(body []byte) (Request, error) {
 		MaxOutput           int    `json:"max_output_tokens"`
 		ToolChoice          string `json:"tool_choice"`
 		Tools               []function
+		Text                struct{ Format format }
 		Input               []struct {
 			Type, Role, Output, Arguments string
 			Content                       blocks
@@ -33,7 +35,10 @@ func (responses) parse(body []byte) (Request, error) {
 		r.offer(tool.Name, tool.Description, tool.Parameters, in.ToolChoice != "none")
 	}
 	r.add("system", in.Instructions, true)
-	for _, item := range in.Input {
+	for i, item := range in.Input {
+		if item.Type == "reasoning" && (i+1 == len(in.Input) || in.Input[i+1].Role == "user") {
+			return r, errors.New("a reasoning item came without the item that followed it")
+		}
 		role, text := cmp.Or(item.Role, "assistant"), item.Output+item.Arguments
 		if item.Type == "function_call_output" {
 			role = "tool"
@@ -43,7 +48,7 @@ func (responses) parse(body []byte) (Request, error) {
 		}
 		r.add(role, text, true)
 	}
-	return r, nil
+	return r, in.Text.Format.check()
 }
 
 func (responses) begin(s *stream) {
@@ -60,7 +65,9 @@ func (responses) finish(s *stream) {
 	for piece := range pieces(s.reply.Text) {
 		s.event(object{"type": "response.output_text.delta", "delta": piece})
 	}
-	output = append(output, object{"type": "message", "role": "assistant", "content": []object{content}})
+	if s.reply.Text != "" || s.reply.Fault == Refusal {
+		output = append(output, object{"type": "message", "role": "assistant", "content": []object{content}})
+	}
 	for i, call := range s.reply.Calls {
 		output = append(output, object{"type": "function_call", "call_id": s.callID(i), "name": call.Name, "arguments": call.Arguments})
 	}
@@ -84,8 +91,9 @@ func (chat) parse(body []byte) (Request, error) {
 		Options   struct {
 			Predict int `json:"num_predict"`
 		}
-		Tools    []struct{ Function function }
-		Messages []struct {
+		Tools      []struct{ Function function }
+		ToolChoice string `json:"tool_choice"`
+		Messages   []struct {
 			Role, Content string
 			ToolCalls     json.RawMessage `json:"tool_calls"`
 		}
@@ -95,10 +103,13 @@ func (chat) parse(body []byte) (Request, error) {
 	}
 	r := Request{Model: in.Model, MaxOutput: cmp.Or(in.MaxTokens, in.Options.Predict)}
 	for _, tool := range in.Tools {
-		r.offer(tool.Function.Name, tool.Function.Description, tool.Function.Parameters, true)
+		r.offer(tool.Function.Name, tool.Function.Description, tool.Function.Parameters, in.ToolChoice != "none")
 	}
 	for _, message := range in.Messages {
 		text := message.Content + string(message.ToolCalls)
+		if text == "" && message.Role == "assistant" {
+			return r, errors.New("an assistant message needs content or tool calls")
+		}
 		for ; message.Role == "user" && len(text) > minCached; text = text[minCached:] { // these servers cache any prefix
 			r.add("user", text[:minCached], true)
 		}

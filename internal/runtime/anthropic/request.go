@@ -37,12 +37,12 @@ type message struct {
 }
 
 type block struct {
-	Type         string `json:"type"`
-	Text         string `json:"text,omitempty"`
-	ToolUseID    string `json:"tool_use_id,omitempty"`
-	Content      string `json:"content,omitempty"`
-	IsError      bool   `json:"is_error,omitempty"`
-	CacheControl typed  `json:"cache_control,omitzero"`
+	Type         string  `json:"type"`
+	Text         string  `json:"text,omitempty"`
+	ToolUseID    string  `json:"tool_use_id,omitempty"`
+	Content      []block `json:"content,omitempty"`
+	IsError      bool    `json:"is_error,omitempty"`
+	CacheControl typed   `json:"cache_control,omitzero"`
 }
 
 // newRequest uses the four cache breakpoints for the tools and prompt, the
@@ -70,7 +70,7 @@ func newRequest(turn *loop.Turn) request {
 		}
 		var blocks []block
 		for _, result := range exchange.Results {
-			blocks = append(blocks, block{Type: "tool_result", ToolUseID: result.Call.ID, Content: result.Text, IsError: result.Failed})
+			blocks = append(blocks, block{Type: "tool_result", ToolUseID: result.Call.ID, Content: withText(nil, result.Text), IsError: result.Failed})
 		}
 		say(i+1, withText(blocks, exchange.Note))
 	}

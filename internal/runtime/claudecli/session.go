@@ -99,7 +99,11 @@ func (s *session) reply() (loop.Reply, error) {
 	case r.Status != 0:
 		return reply, wire.Classify(r.Status, nil, []byte(words))
 	case r.TerminalReason == "api_error":
-		return reply, wire.StreamFault([]byte(words))
+		fault := wire.StreamFault([]byte(words))
+		if fault.Cause == loop.Throttled {
+			fault.Cause = loop.Cut // the program's count may lack the reply that it lost
+		}
+		return reply, fault
 	case r.TerminalReason == "prompt_too_long", r.TerminalReason == "blocking_limit":
 		return reply, loop.Faultf(loop.Overflow, "Claude Code: %s", words)
 	}

@@ -65,6 +65,9 @@ func (c *conversation) run(ctx, waiting context.Context) (json.RawMessage, error
 		if !c.config.RunsTools {
 			c.size.measure(reply)
 		}
+		if len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "" {
+			reply.Native = nil // providers do not take back reasoning that nothing follows
+		}
 		next := Exchange{Reply: reply}
 		answer, isJSON := findJSON(reply.Text)
 		switch {

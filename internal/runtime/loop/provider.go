@@ -47,7 +47,7 @@ type Exchange struct {
 type Reply struct {
 	Text  string
 	Calls []ToolCall
-	// Native is the reply in the provider's own form, to be sent back unchanged.
+	// Native is the reply in the provider's own form, to be sent back unchanged. It is nil if the model said nothing.
 	Native []json.RawMessage
 	Usage  record.Usage
 }

@@ -57,7 +57,8 @@ func (c *conversation) send(ctx, waiting context.Context) (Reply, error) {
 
 // attempt sends one request, once the cache, the budget and the throttle allow it, and pays for it.
 func (c *conversation) attempt(ctx, waiting context.Context) (Reply, error) {
-	c.turn.Begun = func() {}
+	began, warmed := false, func() {}
+	c.turn.Begun = func() { began = true; warmed() }
 	if len(c.turn.History) == 0 {
 		c.account.Close() // whoever warms the cache may be waiting for this money
 		begun, leave, err := c.warmer.enter(waiting, &c.turn)
@@ -65,7 +66,7 @@ func (c *conversation) attempt(ctx, waiting context.Context) (Reply, error) {
 			return Reply{}, err
 		}
 		defer leave()
-		c.turn.Begun = begun
+		warmed = begun
 	}
 	worst, err := c.reserve(waiting)
 	if err != nil {
@@ -82,7 +83,7 @@ func (c *conversation) attempt(ctx, waiting context.Context) (Reply, error) {
 	reply, err := c.config.Provider.Turn(ctx, &c.turn)
 	fault := c.asFault(err)
 	release(fault)
-	c.pay(reply, fault, worst)
+	c.pay(reply, fault, worst, began && !c.config.RunsTools) // a program begins before it sends anything
 	if fault == nil || fault.Cause != Unreachable {
 		c.reached.Store(true)
 	}
@@ -116,10 +117,10 @@ func (c *conversation) reserve(ctx context.Context) (float64, error) {
 }
 
 // pay charges a request. One whose cost the provider did not report is charged in full.
-func (c *conversation) pay(reply Reply, fault *Fault, worst float64) {
+func (c *conversation) pay(reply Reply, fault *Fault, worst float64, began bool) {
 	usage := reply.Usage
 	switch {
-	case fault != nil && fault.Cause == Cut:
+	case fault != nil && (fault.Cause == Cut || fault.Cause == Throttled && began):
 		usage.USD = worst
 	case usage != record.Usage{}:
 		if worst > 0 && usage.USD > 0 { // the provider has priced it
@@ -127,7 +128,7 @@ func (c *conversation) pay(reply Reply, fault *Fault, worst float64) {
 		} else {
 			usage.USD = c.turn.Model.Cost(usage)
 		}
-	case fault == nil || fault.Cause == Truncated:
+	case fault == nil || fault.Cause == Truncated || began:
 		usage.USD = worst
 	default:
 		return

@@ -17,7 +17,7 @@ type Provider struct{ wire.Endpoint }
 
 type request struct {
 	Model    string          `json:"model"`
-	Messages []message       `json:"messages"`
+	Messages []any           `json:"messages"` // ours, and the model's as they came
 	Tools    []tool          `json:"tools,omitempty"`
 	Format   json.RawMessage `json:"format,omitempty"`
 	Truncate bool            `json:"truncate"`
@@ -31,6 +31,7 @@ type request struct {
 type message struct {
 	Role       string            `json:"role"`
 	Content    string            `json:"content"`
+	Thinking   string            `json:"thinking,omitempty"`
 	ToolCalls  []json.RawMessage `json:"tool_calls,omitempty"`
 	ToolName   string            `json:"tool_name,omitempty"`
 	ToolCallID string            `json:"tool_call_id,omitempty"`
@@ -64,9 +65,10 @@ func (p Provider) Turn(ctx context.Context, turn *loop.Turn) (loop.Reply, error)
 	}
 	defer body.Close()
 	var (
-		reply loop.Reply
-		text  strings.Builder
-		last  chunk
+		reply          loop.Reply
+		text, thinking strings.Builder
+		calls          []json.RawMessage
+		last           chunk
 	)
 	for decoder := json.NewDecoder(body); !last.Done; {
 		last = chunk{}
@@ -78,13 +80,14 @@ func (p Provider) Turn(ctx context.Context, turn *loop.Turn) (loop.Reply, error)
 		}
 		turn.Begun()
 		text.WriteString(last.Message.Content)
-		reply.Native = append(reply.Native, last.Message.ToolCalls...)
+		thinking.WriteString(last.Message.Thinking)
+		calls = append(calls, last.Message.ToolCalls...)
 	}
 	reply.Text, reply.Usage = text.String(), record.Usage{Input: last.Input, Output: last.Output}
 	if last.DoneReason == "length" {
 		return reply, loop.Faultf(loop.Truncated, "the reply reached its limit of tokens")
 	}
-	for _, raw := range reply.Native {
+	for _, raw := range calls {
 		var call struct {
 			ID       string
 			Function loop.ToolCall
@@ -95,7 +98,9 @@ func (p Provider) Turn(ctx context.Context, turn *loop.Turn) (loop.Reply, error)
 		call.Function.ID = call.ID
 		reply.Calls = append(reply.Calls, call.Function)
 	}
-	return reply, nil
+	native, err := json.Marshal(message{Role: "assistant", Content: reply.Text, Thinking: thinking.String(), ToolCalls: calls})
+	reply.Native = []json.RawMessage{native}
+	return reply, err
 }
 
 // newRequest offers tools or enforces the schema, since a model that is held to a format cannot call tools.
@@ -109,12 +114,14 @@ func newRequest(turn *loop.Turn) request {
 	} else {
 		r.Format = turn.Kind.Schema()
 	}
-	r.Messages = []message{
-		{Role: "system", Content: turn.PromptWithSchema()},
-		{Role: "user", Content: turn.Input.Shared + turn.Input.Data},
+	r.Messages = []any{
+		message{Role: "system", Content: turn.PromptWithSchema()},
+		message{Role: "user", Content: turn.Input.Shared + turn.Input.Data},
 	}
 	for _, exchange := range turn.History {
-		r.Messages = append(r.Messages, message{Role: "assistant", Content: exchange.Reply.Text, ToolCalls: exchange.Reply.Native})
+		for _, said := range exchange.Reply.Native {
+			r.Messages = append(r.Messages, said)
+		}
 		for _, result := range exchange.Results {
 			r.Messages = append(r.Messages, message{Role: "tool", Content: result.Text, ToolName: result.Call.Name, ToolCallID: result.Call.ID})
 		}

@@ -1,9 +1,11 @@
 package openai
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -22,6 +24,7 @@ type chatRequest struct {
 	Model          string      `json:"model"`
 	Messages       []any       `json:"messages"` // ours, and the model's as they came
 	Tools          []chatTool  `json:"tools,omitempty"`
+	ToolChoice     string      `json:"tool_choice,omitempty"`
 	ResponseFormat *chatFormat `json:"response_format,omitempty"`
 	MaxTokens      int         `json:"max_tokens"`
 	Stream         bool        `json:"stream"`
@@ -67,7 +70,10 @@ func (p *Chat) Turn(ctx context.Context, turn *loop.Turn) (loop.Reply, error) {
 func newChatRequest(turn *loop.Turn) chatRequest {
 	r := chatRequest{Model: turn.Model.Name, MaxTokens: turn.MaxOutput, Stream: true}
 	r.StreamOptions.IncludeUsage = true
-	if turn.MayCallTools() {
+	if len(turn.Tools) > 0 && turn.AnswerOnly && slices.ContainsFunc(turn.History, signedByClaude) {
+		r.ToolChoice = "none"
+	}
+	if turn.MayCallTools() || r.ToolChoice != "" {
 		for _, t := range turn.Tools {
 			r.Tools = append(r.Tools, chatTool{"function", tool{Name: t.Name, Description: t.Description, Parameters: t.Schema}})
 		}
@@ -77,7 +83,11 @@ func newChatRequest(turn *loop.Turn) chatRequest {
 		message{Role: "user", Content: turn.Input.Shared + turn.Input.Data},
 	}
 	for _, exchange := range turn.History {
-		r.Messages = append(r.Messages, exchange.Reply.Native[0])
+		if native := exchange.Reply.Native; native != nil {
+			r.Messages = append(r.Messages, native[0])
+		} else { // some servers insist that roles alternate, and some that no message is empty
+			r.Messages = append(r.Messages, message{Role: "assistant", Content: "(nothing)"})
+		}
 		for _, result := range exchange.Results {
 			r.Messages = append(r.Messages, message{"tool", result.Text, result.Call.ID})
 		}
@@ -86,6 +96,12 @@ func newChatRequest(turn *loop.Turn) chatRequest {
 		}
 	}
 	return r
+}
+
+// signedByClaude reports whether a reply holds reasoning that is valid only while the tools stay the same.
+func signedByClaude(exchange loop.Exchange) bool {
+	native := exchange.Reply.Native
+	return native != nil && bytes.Contains(native[0], []byte(`"format":"anthropic-claude`))
 }
 
 // Window asks the server for the size of a model's context window, as llama.cpp,

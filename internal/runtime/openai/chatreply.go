@@ -18,9 +18,9 @@ type chunk struct {
 		FinishReason string `json:"finish_reason"`
 		Delta        struct {
 			Content, Refusal string
-			ReasoningContent string            `json:"reasoning_content"`
-			ReasoningDetails []json.RawMessage `json:"reasoning_details"`
-			ToolCalls        []callDelta       `json:"tool_calls"`
+			ReasoningContent string      `json:"reasoning_content"`
+			ReasoningDetails []thought   `json:"reasoning_details"`
+			ToolCalls        []callDelta `json:"tool_calls"`
 		}
 	}
 	Usage *struct {
@@ -50,9 +50,9 @@ type chatCall struct {
 // assistant is a reply as it is sent back, with the reasoning that some servers require beside tool calls.
 type assistant struct {
 	message
-	ReasoningContent string            `json:"reasoning_content,omitempty"`
-	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
-	ToolCalls        []chatCall        `json:"tool_calls,omitempty"`
+	ReasoningContent string     `json:"reasoning_content,omitempty"`
+	ReasoningDetails []thought  `json:"reasoning_details,omitempty"`
+	ToolCalls        []chatCall `json:"tool_calls,omitempty"`
 }
 
 func readChat(body io.ReadCloser, begun func()) (loop.Reply, error) {
@@ -95,11 +95,14 @@ func readChat(body io.ReadCloser, begun func()) (loop.Reply, error) {
 		return reply, loop.Faultf(loop.Truncated, "the reply reached its limit of tokens")
 	case strings.HasPrefix(finish, "content_filter"), finish == "refusal":
 		return reply, wire.Declined(finish, refusal.String())
+	case strings.HasPrefix(finish, "function_call_filter"): // Gemini has dropped a malformed tool call
+		return reply, loop.Faultf(loop.Transient, "the reply ended with %s", finish)
 	case refusal.Len() > 0:
 		return reply, wire.Declined("refusal", refusal.String())
 	}
 	reply.Text = text.String()
 	said.Role, said.Content, said.ReasoningContent = "assistant", reply.Text, reasoning.String()
+	said.ReasoningDetails = joinThoughts(said.ReasoningDetails)
 	for i, call := range calls {
 		call.ID, call.Type = cmp.Or(call.ID, fmt.Sprint("call_", i)), "function"
 		reply.Calls = append(reply.Calls, loop.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: json.RawMessage(call.Function.Arguments)})

@@ -19,7 +19,9 @@ import (
 var (
 	overflowSigns = []string{"prompt is too long", "context_length_exceeded", "exceed_context_size", "context length", "context window",
 		"context limit", "context size", "exceeds the maximum number of tokens", "request_too_large", "request too large"}
-	noMoneySigns = []string{"spend_limit_reached", "spend limit", "api usage limits", "credit balance", "insufficient_quota"}
+	noMoneySigns = []string{"spend_limit", "spend limit", "api usage limits", "usage_limit_exceeded", "credit balance", "credit_balance",
+		"insufficient_quota", "billing_error"}
+	busySigns    = []string{"rate_limit", "rate limit", "overloaded", "slow_down", `"code":429`}
 	badKeySigns  = []string{"api key not valid", "api_key_invalid", "pass a valid api key", "invalid_api_key", "model_not_found", "not a valid model"}
 	policySigns  = []string{"cyber_policy", "bio_policy", "misalignment_policy", "content_policy", "content_filter", "invalid_prompt", "requires moderation"}
 	noToolsSigns = []string{"does not support tools", "support tool use", "tools param requires", "tool choice requires", "function calling is not enabled"}
@@ -27,8 +29,10 @@ var (
 
 // Classify says what an error response means.
 func Classify(status int, header http.Header, body []byte) *loop.Fault {
-	fault := &loop.Fault{Message: fmt.Sprintf("HTTP %d: %s", status, message(body)), RetryAfter: retryAfter(header)}
+	fault := &loop.Fault{Message: fmt.Sprintf("HTTP %d: %s", status, message(body)), RetryAfter: cmp.Or(retryAfter(header), waitIn(body))}
 	switch named := namedFault(body); {
+	case status == http.StatusPaymentRequired && retryAfter(header) > 0:
+		fault.Cause = loop.Throttled // OpenRouter limits the money in flight
 	case named != nil && named.Cause == loop.Declined:
 		return named
 	case named != nil:
@@ -47,7 +51,13 @@ func Classify(status int, header http.Header, body []byte) *loop.Fault {
 
 // StreamFault says what an error means that came after a status of 200.
 func StreamFault(body []byte) *loop.Fault {
-	return cmp.Or(namedFault(body), loop.Faultf(loop.Cut, "the reply was cut off: %s", message(body)))
+	if named := namedFault(body); named != nil {
+		return named
+	}
+	if firstSign(string(body), busySigns) != "" { // the Responses API reports its rate limits this way
+		return &loop.Fault{Cause: loop.Throttled, Message: message(body), RetryAfter: waitIn(body)}
+	}
+	return loop.Faultf(loop.Cut, "the reply was cut off: %s", message(body))
 }
 
 // Rejects reports whether err is a server's rejection of a request for having one of these fields.
@@ -106,14 +116,19 @@ func message(body []byte) string {
 	var (
 		text   string
 		list   []json.RawMessage
-		object struct{ Error, Message json.RawMessage }
+		object struct {
+			Error, Message json.RawMessage
+			Metadata       struct{ Raw json.RawMessage } // the words of the provider behind OpenRouter
+		}
 	)
 	switch {
 	case json.Unmarshal(body, &text) == nil:
 		return text
 	case json.Unmarshal(body, &list) == nil && len(list) > 0:
 		return message(list[0])
-	case json.Unmarshal(body, &object) == nil && object.Message != nil:
+	case json.Unmarshal(body, &object) == nil && object.Metadata.Raw != nil:
+		return message(object.Message) + ": " + message([]byte(message(object.Metadata.Raw)))
+	case object.Message != nil:
 		return message(object.Message)
 	case object.Error != nil:
 		return message(object.Error)
@@ -131,6 +146,18 @@ func retryAfter(header http.Header) time.Duration {
 	}
 	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		return max(0, time.Until(date))
+	}
+	return 0
+}
+
+// waitIn reads the wait that an error's words ask for, since Gemini and an error in a stream have no header for it.
+func waitIn(body []byte) time.Duration {
+	for _, phrase := range []string{"try again in ", "retry in "} {
+		_, rest, _ := strings.Cut(message(body), phrase)
+		if words := strings.Fields(rest); len(words) > 0 {
+			wait, _ := time.ParseDuration(strings.TrimRight(words[0], ".,")) // zero if it is no duration
+			return max(0, wait)
+		}
 	}
 	return 0
 }
