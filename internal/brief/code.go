@@ -24,7 +24,8 @@ type Target struct {
 }
 
 // NewTarget equips an indexed tree. Info and Scope are the caller's to set.
-func NewTarget(tree *target.Tree, index *code.Index) *Target {
+func NewTarget(index *code.Index) *Target {
+	tree := index.Tree
 	return &Target{Tree: tree, Index: index, Tools: tools.New(tree, index), Evidence: evidence.New(tree, index)}
 }
 

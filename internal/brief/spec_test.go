@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"speca/internal/brief/brieftest"
+	"speca/internal/fixture"
 )
 
 const files = "-- spec.md --\n" + `# Protocol
@@ -29,7 +29,7 @@ package main
 `
 
 func TestASectionComesWithTheDefinitionsItUses(t *testing.T) {
-	spec, _ := brieftest.Open(t, files)
+	spec, _ := fixture.Audit(t, files)
 	must, _ := spec.Binding()
 	if text := spec.Text(must[len(must)-1:], 1<<20); !strings.Contains(text, "MAX_FRAME | 4096") || strings.Contains(text, "Frames are JSON") {
 		t.Errorf("got %s", text)
@@ -37,7 +37,7 @@ func TestASectionComesWithTheDefinitionsItUses(t *testing.T) {
 }
 
 func TestLookup(t *testing.T) {
-	spec, _ := brieftest.Open(t, files)
+	spec, _ := fixture.Audit(t, files)
 	for query, want := range map[string]string{
 		"§3": "close the link", "limits": "4096", "LINK close": "Receiving\nIt MUST then", "close json": "No section",
 	} {

@@ -58,9 +58,7 @@ func (a *app) auditOptions(ctx context.Context, flags *runFlags, repos []string,
 	if err != nil {
 		return options, err
 	}
-	if len(options.Specs) == 0 {
-		options.Specs = options.FallbackSpecs
-	}
+	options.Specs = flags.sources()
 	var names []string
 	for _, repo := range repos {
 		info, err := target.Describe(repo, commit)

@@ -23,9 +23,12 @@ REPO, what is left of the audit in the output directory.`,
 	flags.register(command.Flags())
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx := command.Context()
-		options, err := a.resumeOptions(ctx, &flags)
+		var options pipeline.Options
+		var err error
 		if args = flags.takePhases(args); len(args) > 0 {
 			options, err = a.auditOptions(ctx, &flags, args, "")
+		} else {
+			options, err = a.resumeOptions(ctx, &flags)
 		}
 		if err != nil {
 			return err

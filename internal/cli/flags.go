@@ -16,32 +16,28 @@ import (
 	"speca/internal/pipeline"
 	"speca/internal/record"
 	"speca/internal/runtime/agent"
-	"speca/internal/setup"
 )
 
 // runFlags are the flags of the commands that plan an audit: audit, run, demo and estimate.
 type runFlags struct {
+	specFlags
 	runtimeFlags
 	set *pflag.FlagSet
 
-	phases, specs, specURLs, sections, keywords []string
-	target                                      record.Phase
-	specScope, properties, since, replayFrom    string
-	minSeverity, failOn                         record.Severity
-	effort                                      pipeline.Effort
-	shard                                       pipeline.Shard
-	workers                                     int
-	force, allowIncomplete                      bool
+	phases                        []string
+	target                        record.Phase
+	properties, since, replayFrom string
+	minSeverity, failOn           record.Severity
+	effort                        pipeline.Effort
+	shard                         pipeline.Shard
+	workers                       int
+	force, allowIncomplete        bool
 }
 
 func (f *runFlags) register(set *pflag.FlagSet) {
 	f.set = set
 	set.SortFlags = false
-	set.StringArrayVar(&f.specs, "spec", nil, "specification `source`: a file, directory, URL or name such as rfc6455 (repeatable)")
-	set.StringArrayVar(&f.specURLs, "spec-urls", nil, "specification `sources`, separated by commas (default $SPEC_URLS)")
-	set.StringArrayVar(&f.sections, "section", nil, "audit only this `section`: a number or a heading (repeatable)")
-	set.StringSliceVar(&f.keywords, "keywords", nil, "`words` that rank linked documents")
-	set.StringVar(&f.specScope, "01a-scope", "", "which linked documents to audit: primary, primary+1hop, all or a `number`")
+	f.specFlags.register(set)
 	set.StringVar(&f.properties, "properties", "", "add your own properties from a YAML or JSON `file`")
 	set.Func("target", "run this `phase` and those that it needs (default 04)", parsing(&f.target))
 	set.StringSliceVar(&f.phases, "phase", nil, "run only these `phases`: 01a 01b 01e 02c 03 04")
@@ -82,8 +78,11 @@ func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, get
 	if settings.Phases, err = f.chosenPhases(); err != nil {
 		return pipeline.Options{}, exitError{exitUsage, err}
 	}
+	if err := f.complete(getenv); err != nil {
+		return pipeline.Options{}, err
+	}
 	if f.set.Changed("section") {
-		settings.Sections = slices.DeleteFunc(f.sections, func(s string) bool { return s == "" })
+		settings.Sections = f.sections
 	}
 	if f.set.Changed("properties") {
 		settings.Properties = ""
@@ -96,12 +95,10 @@ func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, get
 	if f.set.Changed("since") {
 		settings.Since = f.since
 	}
-	for _, keywords := range [][]string{splitList(getenv("KEYWORDS")), f.keywords} {
-		if len(keywords) > 0 {
-			settings.Keywords = keywords
-		}
+	if len(f.keywords) > 0 {
+		settings.Keywords = f.keywords
 	}
-	settings.SpecScope = cmp.Or(f.specScope, getenv("SPECA_01A_SCOPE"), settings.SpecScope)
+	settings.SpecScope = cmp.Or(f.specScope, settings.SpecScope)
 	settings.MinSeverity = cmp.Or(f.minSeverity, settings.MinSeverity)
 	settings.Effort = cmp.Or(f.effort, settings.Effort)
 	settings.Shard = f.shard
@@ -110,12 +107,9 @@ func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, get
 		settings.RedoBefore = time.Time{}
 	}
 	w.Workers = f.workers
-	options := pipeline.Options{Workspace: w, Settings: settings, Force: f.force, MaxConcurrent: f.maxConcurrent}
-	if options.Specs, err = setup.Specs(append(f.specs, f.specURLs...)); err != nil || len(options.Specs) > 0 {
-		return options, err
-	}
-	options.FallbackSpecs, err = setup.Specs([]string{getenv("SPEC_URLS")})
-	return options, err
+	return pipeline.Options{
+		Workspace: w, Settings: settings, Specs: f.specs, FallbackSpecs: f.fallbackSpecs, Force: f.force, MaxConcurrent: f.maxConcurrent,
+	}, nil
 }
 
 func (f *runFlags) chosenPhases() ([]record.Phase, error) {

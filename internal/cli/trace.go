@@ -1,19 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"speca/internal/code"
 	"speca/internal/phase/discover"
 	"speca/internal/phase/resolve"
+	"speca/internal/pipeline"
 	"speca/internal/plain"
 	"speca/internal/record"
-	"speca/internal/target"
+	"speca/internal/store"
 	"speca/internal/trace"
 )
 
@@ -26,9 +24,11 @@ const (
 
 func (a *app) traceCommand() *cobra.Command {
 	var (
-		tree target.Options
-		spec discover.Options
-		top  int
+		info    record.TargetInfo
+		spec    specFlags
+		refresh bool
+		w       pipeline.Workspace
+		top     int
 	)
 	command := &cobra.Command{
 		Use:   "trace REPO --spec SOURCE...",
@@ -45,8 +45,12 @@ func (a *app) traceCommand() *cobra.Command {
 			if !a.json && !command.Flags().Changed("top") {
 				top = traceTextTop
 			}
-			tree.Repo = args[0]
-			links, err := a.trace(command.Context(), tree, spec, top)
+			info.Repo = args[0]
+			if err := spec.complete(a.getenv); err != nil {
+				return err
+			}
+			options := discover.Options{Sources: spec.sources(), Sections: spec.sections, Keywords: spec.keywords, Scope: spec.specScope, Refresh: refresh}
+			links, err := a.trace(command.Context(), w, info, options, top)
 			if err != nil {
 				return err
 			}
@@ -57,38 +61,21 @@ func (a *app) traceCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&spec.Sources, "spec", nil, "specification `source`: a file, directory, URL or name such as rfc6455 (repeatable)")
-	flags.StringArrayVar(&spec.Sections, "section", nil, "trace only this `section`: a number or a heading (repeatable)")
-	flags.StringSliceVar(&spec.Keywords, "keywords", nil, "`words` that rank the links to further documents")
-	flags.StringVar(&spec.Scope, "01a-scope", "", "which linked `documents` to read: all, primary, primary+1hop or a number")
-	flags.StringVar(&tree.Commit, "commit", "", "the commit, branch or `tag` to trace (default: the files as they stand)")
-	flags.Func("workers", "`number` of threads that index the code (default one for each processor)", atLeast(1, &tree.Workers))
+	spec.register(flags)
+	flags.BoolVar(&refresh, "force", false, "fetch the specification again, even if there is a snapshot")
+	flags.StringVar(&info.Commit, "target-commit", "", "the commit, branch or `tag` to trace (default: the files as they stand)")
+	flags.Func("workers", "`number` of threads that index the code (default one for each processor)", atLeast(1, &w.Workers))
 	flags.IntVar(&top, "top", traceTop, fmt.Sprintf("places for each statement; text shows %d unless this is given", traceTextTop))
 	return command
 }
 
-func (a *app) trace(ctx context.Context, tree target.Options, options discover.Options, top int) ([]resolve.Link, error) {
+func (a *app) trace(ctx context.Context, w pipeline.Workspace, info record.TargetInfo, options discover.Options, top int) ([]resolve.Link, error) {
 	cache, err := cacheDir()
 	if err != nil {
 		return nil, err
 	}
-	output, err := filepath.Abs(a.outputDir)
-	if err != nil {
-		return nil, err
-	}
-	tree.CacheDir, tree.Exclude, options.CacheDir = cache, []string{output}, cache
-	if urls := a.getenv("SPEC_URLS"); len(options.Sources) == 0 && urls != "" {
-		options.Sources = []string{urls}
-	}
-	options.Scope = cmp.Or(options.Scope, a.getenv("SPECA_01A_SCOPE"))
-	if len(options.Keywords) == 0 {
-		options.Keywords = splitList(a.getenv("KEYWORDS"))
-	}
-	files, err := target.Open(ctx, tree)
-	if err != nil {
-		return nil, err
-	}
-	index, err := code.Build(ctx, files, code.Options{CacheDir: cache, Workers: tree.Workers})
+	w.Dir, w.CacheDir, options.CacheDir = store.Dir(a.outputDir), cache, cache
+	index, err := w.OpenIndex(ctx, info)
 	if err != nil {
 		return nil, err
 	}

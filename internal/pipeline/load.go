@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"speca/internal/brief"
 	"speca/internal/record"
 	"speca/internal/store"
 	"speca/internal/upstream"
@@ -75,9 +76,11 @@ func (w Workspace) standing(ctx context.Context, last status, files []store.File
 		if tree, err := w.OpenTree(ctx, last.Root, ""); err == nil {
 			results.Root = tree.Root
 			if tree.Digest() != last.Tree {
-				if changed, err = w.index(ctx, tree); err != nil {
+				index, err := w.index(ctx, tree)
+				if err != nil {
 					return nil, err
 				}
+				changed = brief.NewTarget(index)
 			}
 		}
 	}

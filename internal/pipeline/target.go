@@ -27,16 +27,22 @@ func (w Workspace) openTarget(ctx context.Context, name string, info record.Targ
 	if err != nil {
 		return nil, err
 	}
+	index, err := w.OpenIndex(ctx, info)
+	if err != nil {
+		return nil, err
+	}
+	t := brief.NewTarget(index)
+	t.Info, t.Scope = info, scope
+	return t, nil
+}
+
+// OpenIndex checks out and indexes a target, and reads nothing of the output directory.
+func (w Workspace) OpenIndex(ctx context.Context, info record.TargetInfo) (*code.Index, error) {
 	tree, err := w.OpenTree(ctx, info.Repo, info.Commit)
 	if err != nil {
 		return nil, err
 	}
-	t, err := w.index(ctx, tree)
-	if err != nil {
-		return nil, err
-	}
-	t.Info, t.Scope = info, scope
-	return t, nil
+	return w.index(ctx, tree)
 }
 
 // OpenTree lists a target's files, without indexing them.
@@ -48,12 +54,8 @@ func (w Workspace) OpenTree(ctx context.Context, repo, commit string) (*target.T
 	return target.Open(ctx, target.Options{Repo: repo, Commit: commit, CacheDir: w.CacheDir, Exclude: []string{output}, Workers: w.Workers})
 }
 
-func (w Workspace) index(ctx context.Context, tree *target.Tree) (*Target, error) {
-	index, err := code.Build(ctx, tree, code.Options{CacheDir: w.CacheDir, Workers: w.Workers})
-	if err != nil {
-		return nil, err
-	}
-	return brief.NewTarget(tree, index), nil
+func (w Workspace) index(ctx context.Context, tree *target.Tree) (*code.Index, error) {
+	return code.Build(ctx, tree, code.Options{CacheDir: w.CacheDir, Workers: w.Workers})
 }
 
 // scope reads the named target's own scope file, or else the one that all targets share.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"speca/internal/bench/cases"
+	"speca/internal/fixture"
 	"speca/internal/record"
-	"speca/internal/resolvetest"
 )
 
 const material = `-- specs/spec.md --
@@ -32,7 +32,7 @@ void lamp(void) {
 `
 
 func TestMeasure(t *testing.T) {
-	dir := resolvetest.Dir(t, material)
+	dir := fixture.Dir(t, material)
 	command := exec.CommandContext(t.Context(), "sh", "-c",
 		"git init -q && git add . && git -c user.name=n -c user.email=n@example.com commit -qm m && git rev-parse HEAD")
 	command.Dir, command.Env = filepath.Join(dir, "mirrors/owner/name"), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir}

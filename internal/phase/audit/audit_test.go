@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"speca/internal/brief"
-	"speca/internal/brief/brieftest"
+	"speca/internal/fixture"
 	"speca/internal/record"
 	"speca/internal/task"
 )
@@ -32,7 +32,7 @@ const (
 )
 
 func setUp(t *testing.T, passes int) (*Auditor, []Subject) {
-	spec, target := brieftest.Open(t, files)
+	spec, target := fixture.Audit(t, files)
 	must, _ := spec.Binding()
 	property := record.Property{ID: "PROP-1", Description: "Rejects long frames.", Covers: must[0].Statements[0].ID}.Completed()
 	return New(target, spec, Options{Room: 1 << 20, Passes: passes}), []Subject{{Property: &property}}
@@ -54,7 +54,7 @@ func TestAProofIsRefusedUnlessItsEvidenceIsReal(t *testing.T) {
 		"frame.go":           `{` + head + `,"verdict":"holds","evidence":[{"file":"frame.go","line":5,"quote":"size <= maxFrame"}]}`,
 	} {
 		records, err := prove.Accept([]byte(`{"properties":[` + proofs + `]}`))
-		brieftest.Refused(t, err, reason)
+		fixture.Refused(t, err, reason)
 		if err != nil {
 			continue
 		}
@@ -81,7 +81,7 @@ func TestAFindingIsWithdrawnOnlyOnCheckedEvidence(t *testing.T) {
 		`"verdict":"withdrawn","spec_quote":"MAY accept a very long frame"`: "not in the specification",
 	} {
 		_, err := challenge.Accept([]byte(`{"findings":[{"finding_id":"FIND-1","reason":"Because.",` + opinion + `}]}`))
-		brieftest.Refused(t, err, reason)
+		fixture.Refused(t, err, reason)
 	}
 }
 
@@ -95,7 +95,7 @@ func TestSurveysRepeatWhileTheyFindSomething(t *testing.T) {
 				t.Errorf("pass %d is told of earlier findings: %v", passes+1, told)
 			}
 			records, err := plan.Open[0].Accept([]byte(answers[passes]))
-			brieftest.Refused(t, err, "")
+			fixture.Refused(t, err, "")
 			ledger.Add(records)
 			passes++
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"speca/internal/brief/brieftest"
+	"speca/internal/fixture"
 	"speca/internal/record"
 	"speca/internal/task"
 )
@@ -21,7 +21,7 @@ package main
 `
 
 func openTask(t *testing.T) task.Task {
-	spec, target := brieftest.Open(t, files)
+	spec, target := fixture.Audit(t, files)
 	if plan := Plan(spec, target.Scope, nil, nil, 1<<20); len(plan.Open) != 0 {
 		t.Error("01e did not wait for 01b")
 	}
@@ -44,7 +44,7 @@ func TestEveryStatementIsCoveredOrSetAside(t *testing.T) {
 	} {
 		answer = strings.NewReplacer("ONE", open.Items[0], "TWO", open.Items[1]).Replace(strings.ReplaceAll(answer, "[P]", "["+property+"]"))
 		records, err := open.Accept([]byte(answer))
-		brieftest.Refused(t, err, reason)
+		fixture.Refused(t, err, reason)
 		if err == nil && records.Properties[0].Severity != record.Low {
 			t.Errorf("a MUST is %s", records.Properties[0].Severity)
 		}
@@ -60,7 +60,7 @@ func TestMarkersStandWhereStatementsBegin(t *testing.T) {
 }
 
 func TestExpertProperties(t *testing.T) {
-	spec, _ := brieftest.Open(t, files)
+	spec, _ := fixture.Audit(t, files)
 	read := func(text string) ([]record.Property, error) {
 		path := filepath.Join(t.TempDir(), "mine.yaml")
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -88,6 +88,6 @@ func TestExpertProperties(t *testing.T) {
 		"has no statement ST-abcdef": "- {description: One., covers: ST-abcdef}",
 	} {
 		_, err := read(text)
-		brieftest.Refused(t, err, reason)
+		fixture.Refused(t, err, reason)
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"speca/internal/fixture"
 	"speca/internal/record"
-	"speca/internal/resolvetest"
 	"speca/internal/task"
 )
 
@@ -43,7 +43,7 @@ const document = "# Frames\n\nA server MUST refuse an unmasked frame.\n\nA telep
 
 func newResolver(t *testing.T, source string) *Resolver {
 	t.Helper()
-	return New(resolvetest.Index(t, source), resolvetest.Spec(t, document), record.Scope{OutPaths: []string{"legacy/"}})
+	return New(fixture.Index(t, source), fixture.Spec(t, document), record.Scope{OutPaths: []string{"legacy/"}})
 }
 
 func (r *Resolver) statement(quote string) *record.Statement {

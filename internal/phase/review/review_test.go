@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"speca/internal/brief"
-	"speca/internal/brief/brieftest"
+	"speca/internal/fixture"
 	"speca/internal/record"
 	"speca/internal/task"
 )
@@ -28,7 +28,7 @@ func old() {}
 `
 
 func plan(t *testing.T, file string, line int) task.Plan {
-	spec, target := brieftest.Open(t, files)
+	spec, target := fixture.Audit(t, files)
 	target.Scope.OutPaths, target.Scope.KnownIssues = []string{"legacy/"}, []string{"Long frames are accepted."}
 	citation := record.Citation{Location: record.Location{File: file, Lines: record.LineRange{Start: line, End: line}}}
 	c := brief.Case{Candidate: record.Candidate{ID: "FIND-1", Citations: []record.Citation{citation}}, Property: record.Property{Severity: record.High}}
@@ -76,7 +76,7 @@ func TestGates(t *testing.T) {
 		{line: 3, entry: live + `"effect":"none"`, refusal: "trust_boundary's result is missing"},
 	} {
 		records, err := plan(t, "frame.go", test.line).Open[0].Accept([]byte(`{"findings":[{"finding_id":"FIND-1",` + test.entry + `}]}`))
-		if brieftest.Refused(t, err, test.refusal); err != nil {
+		if fixture.Refused(t, err, test.refusal); err != nil {
 			continue
 		}
 		if got := records.Reviews[0]; got.Verdict != test.verdict || got.Severity != test.severity || len(got.Gates) != test.gates {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"speca/internal/fixture"
 	"speca/internal/record"
-	"speca/internal/resolvetest"
 )
 
 func cLike() dialect {
@@ -79,8 +79,8 @@ func TestCompare(t *testing.T) {
 		"the same protocol":      {"MAX_PAYLOAD_SIZE|8" + many, "-- a.py --\nMAX_PAYLOAD_SIZE = 2\n-- b.py --\nA_A = 1", Differs},
 	} {
 		t.Run(name, func(t *testing.T) {
-			spec := resolvetest.Spec(t, "| Name | Value |\n|-|-|\n"+c.rows+"\n")
-			got := Compare(resolvetest.Index(t, c.code), spec, record.Scope{OutPaths: []string{"old/"}})
+			spec := fixture.Spec(t, "| Name | Value |\n|-|-|\n"+c.rows+"\n")
+			got := Compare(fixture.Index(t, c.code), spec, record.Scope{OutPaths: []string{"old/"}})
 			if len(got) == 0 || got[0].Outcome != c.want {
 				t.Errorf("got %+v, want %s", got, c.want)
 			}
@@ -93,7 +93,7 @@ func TestADoublingChainIsEvaluatedOnce(t *testing.T) {
 	for i := 1; i <= 64; i++ {
 		source = fmt.Appendf(source, "#define C%d (C%d + C%[2]d)\n", i, i-1)
 	}
-	got := Compare(resolvetest.Index(t, string(source)), resolvetest.Spec(t, "| Name | Value |\n|-|-|\n| C64 | `2**64` |\n"), record.Scope{})
+	got := Compare(fixture.Index(t, string(source)), fixture.Spec(t, "| Name | Value |\n|-|-|\n| C64 | `2**64` |\n"), record.Scope{})
 	if got[0].Outcome != Equal {
 		t.Errorf("got %+v", got)
 	}
@@ -104,7 +104,7 @@ func BenchmarkCompareManyNamesakes(b *testing.B) {
 	for i := range 10_000 {
 		source = fmt.Appendf(source, "class C%d:\n    PAGE = 2\n    MAX_SIZE = PAGE * 4\n", i)
 	}
-	index, spec := resolvetest.Index(b, string(source)), resolvetest.Spec(b, "| Name | Value |\n|-|-|\n| MAX_SIZE | 8 |\n")
+	index, spec := fixture.Index(b, string(source)), fixture.Spec(b, "| Name | Value |\n|-|-|\n| MAX_SIZE | 8 |\n")
 	for b.Loop() {
 		Compare(index, spec, record.Scope{})
 	}

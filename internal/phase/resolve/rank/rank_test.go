@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"speca/internal/fixture"
 	"speca/internal/record"
-	"speca/internal/resolvetest"
 )
 
 func TestSplit(t *testing.T) {
@@ -87,7 +87,7 @@ func TestSignals(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			hits := Rank(resolvetest.Index(t, c.code), record.Scope{}, queriesOf(resolvetest.Spec(t, c.spec)), 5)[0].Hits
+			hits := Rank(fixture.Index(t, c.code), record.Scope{}, queriesOf(fixture.Spec(t, c.spec)), 5)[0].Hits
 			if len(hits) == 0 || hits[0].Name != c.want {
 				t.Errorf("got %v, want %s first", hits, c.want)
 			}
@@ -96,7 +96,7 @@ func TestSignals(t *testing.T) {
 }
 
 func TestACalleeOfTheBestMatchIsListed(t *testing.T) {
-	index := resolvetest.Index(t, "-- a.py --\ndef other(): pass\ndef helper(): pass\ndef check(nonce): helper()")
+	index := fixture.Index(t, "-- a.py --\ndef other(): pass\ndef helper(): pass\ndef check(nonce): helper()")
 	var names []string
 	for _, hit := range Rank(index, record.Scope{}, []Query{{Words: "nonce"}}, 5)[0].Hits {
 		names = append(names, hit.Name)
@@ -108,7 +108,7 @@ func TestACalleeOfTheBestMatchIsListed(t *testing.T) {
 
 func TestAResultDependsOnNeitherTheBatchNorTheTop(t *testing.T) {
 	source, document := project(200)
-	index, queries := resolvetest.Index(t, source), queriesOf(resolvetest.Spec(t, document))
+	index, queries := fixture.Index(t, source), queriesOf(fixture.Spec(t, document))
 	together := Rank(index, record.Scope{}, queries, 20)
 	for i := 0; i < len(queries); i += 7 {
 		alone := Rank(index, record.Scope{}, queries[i:i+1], 3)[0]
@@ -122,7 +122,7 @@ func BenchmarkRank(b *testing.B) {
 	for _, n := range []int{1000, 10_000} {
 		b.Run(fmt.Sprint(n, " functions"), func(b *testing.B) {
 			source, document := project(n)
-			index, queries := resolvetest.Index(b, source), queriesOf(resolvetest.Spec(b, document))[:1000]
+			index, queries := fixture.Index(b, source), queriesOf(fixture.Spec(b, document))[:1000]
 			for b.Loop() {
 				Rank(index, record.Scope{}, queries, 10)
 			}
