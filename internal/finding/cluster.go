@@ -114,7 +114,11 @@ func (n neighbourhood) leaderOf(e *entry) (best *entry) {
 			if !near {
 				continue
 			}
-			if likeness := leader.wording().likeness(e.wording()); likeness >= needed && likeness > most && !leader.toldApartFrom(e) {
+			likeness := leader.wording().likeness(e.wording())
+			switch same, apart := leader.finderSays(e); {
+			case same:
+				return leader
+			case !apart && likeness >= needed && likeness > most:
 				best, most = leader, likeness
 			}
 		}
@@ -122,19 +126,17 @@ func (n neighbourhood) leaderOf(e *entry) (best *entry) {
 	return best
 }
 
-// toldApartFrom reports whether one proof or one survey gave both other and a member
-// of the cluster. Their finder then took them for two faults, however alike they read.
-func (e *entry) toldApartFrom(other *entry) bool {
-	surveyed := func(f Finding) bool { return f.Property.Origin == record.Implied && f.Item.Task != "" }
-	if len(other.Item.Candidates) == 1 && !surveyed(*other.Finding) {
-		return false
-	}
+// finderSays reports what the finders themselves made of other and the cluster's members.
+// They are asked to give one fault one title, so two titles in one answer are two faults,
+// however alike they read.
+func (e *entry) finderSays(other *entry) (same, apart bool) {
 	for member := range e.Members() {
-		if member.Item == other.Item || surveyed(member) && surveyed(*other.Finding) && member.Item.Task == other.Item.Task {
-			return true
+		if member.Item != other.Item && member.Title == other.Title && other.Item.Task != "" {
+			return true, false
 		}
+		apart = apart || member.Item == other.Item || other.Item.Task != "" && member.Item.Task == other.Item.Task
 	}
-	return false
+	return false, apart
 }
 
 // likenessNeeded says how alike the words of two reports in one file must be for

@@ -47,6 +47,19 @@ func TestOneProofsFindingsStayApart(t *testing.T) {
 	wantIDs(t, r.collect(Triage{}).Findings, "first", "second")
 }
 
+func TestWithinOneAnswerTheTitleDecides(t *testing.T) {
+	r := newRun("server")
+	for _, f := range []struct{ name, title, gap string }{
+		{"first", "No bound on the length", unbounded}, {"second", "No bound on the count", unbounded}, {"third", "No bound on the length", unmasked},
+	} {
+		r.finding(f.name, record.High, "a.go", 24, f.gap).Title = f.title
+		r.Audits[len(r.Audits)-1].Task = "prove-1"
+	}
+	findings := r.collect(Triage{}).Findings
+	wantIDs(t, findings, "first", "second")
+	wantIDs(t, findings[0].Also, "third")
+}
+
 func TestADroppedFindingHidesNoOther(t *testing.T) {
 	r := newRun("server")
 	r.finding("disputed", record.Critical, "a.go", 24, unbounded)
