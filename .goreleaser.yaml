@@ -1,22 +1,30 @@
-# tree-sitter needs cgo, so each target needs a C compiler. Run on macOS with
-# zig on the PATH, this builds all four; on Linux, `--single-target` builds the host's.
+# tree-sitter needs cgo. zig compiles the static Linux builds on any machine;
+# the macOS builds need Apple's SDK, and are made only on a Mac.
 version: 2
 project_name: speca
 
 builds:
-  - main: ./cmd/speca
-    goos: [linux, darwin]
+  - id: linux
+    main: ./cmd/speca
+    goos: [linux]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X speca/internal/cli.version={{ .Version }}"]
+    ldflags: &ldflags ["-s -w -X speca/internal/cli.version={{ .Version }}"]
     env:
       - CGO_ENABLED=1
-      - >-
-        {{- if ne .Os .Runtime.Goos }}CC=zig cc -target {{ if eq .Arch "arm64" }}aarch64{{ else }}x86_64{{ end }}-linux-musl{{- end }}
+      - CC=zig cc -target {{ if eq .Arch "arm64" }}aarch64{{ else }}x86_64{{ end }}-linux-musl
+  - id: macos
+    skip: '{{ ne .Runtime.Goos "darwin" }}'
+    main: ./cmd/speca
+    goos: [darwin]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: *ldflags
+    env: [CGO_ENABLED=1]
 
 archives:
   - formats: [tar.gz]
-    files: [README.md, LICENSE, CHANGELOG.md, docs/**/*, docs/*]
+    files: [README.md, LICENSE, CHANGELOG.md, docs]
 
 checksum:
   name_template: checksums.txt

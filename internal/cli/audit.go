@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -70,9 +72,8 @@ func (a *app) auditOptions(ctx context.Context, flags *runFlags, repos []string,
 			name = unusedName(info, names)
 			info.ProjectName, options.Targets = name, append(options.Targets, name)
 		}
-		if stored, err := w.Info(name); err == nil && stored.Repo == info.Repo {
-			stored.Commit = info.Commit
-			info = stored // with whatever its owner has written into it
+		if info, err = inherit(w, name, info); err != nil {
+			return options, err
 		}
 		info.Specs = options.Specs
 		names, options.Infos = append(names, name), append(options.Infos, info)
@@ -84,6 +85,33 @@ func (a *app) auditOptions(ctx context.Context, flags *runFlags, repos []string,
 		return errors.Join(err, writeDefaultScope(a.outputDir))
 	}
 	return options, nil
+}
+
+// inherit keeps what its owner has written into the same repository's TARGET_INFO.json.
+// It refuses the scope of another project, whose exclusions would hide findings.
+func inherit(w pipeline.Workspace, name string, info record.TargetInfo) (record.TargetInfo, error) {
+	stored, err := w.Info(name)
+	switch {
+	case errors.Is(err, pipeline.ErrNoAudit):
+		return info, nil
+	case err != nil:
+		return info, err
+	case stored.Repo == info.Repo:
+		stored.Commit = info.Commit
+		return stored, nil
+	}
+	scope, err := target.ReadScope(w.Dir.Path(target.ScopeFile))
+	scope.Program = ""
+	if err == nil && !sameName(stored.Repo, info.Repo) && !bytes.Equal(target.EncodeScope(scope), target.EncodeScope(target.DefaultScope())) {
+		err = fmt.Errorf("%s holds the audit of %s, with a scope of its own; choose another --output-dir, or delete its %s to use that scope for %s",
+			w.Dir, stored.Repo, target.InfoFile, info.Repo)
+	}
+	return info, err
+}
+
+// sameName reports whether two directories or URLs end alike, as clones of one project do.
+func sameName(a, b string) bool {
+	return strings.TrimSuffix(filepath.Base(a), ".git") == strings.TrimSuffix(filepath.Base(b), ".git")
 }
 
 // unusedName names a target's folder.

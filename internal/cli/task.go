@@ -206,7 +206,7 @@ func (a *app) printBacklog(event string, backlog pipeline.Backlog) error {
 		fmt.Fprintf(a.stdout, "No task is left; `%s` shows the results.\n", a.typed("report"))
 	}
 	if !accepted && backlog.Open > 0 {
-		return exitf(exitIncomplete, "no task is left for you now: other agents hold %d, and %d must go to another agent or are of another kind",
+		return exitf(exitIncomplete, "no task is left for you now: %d are on lease, and %d are second opinions on your own findings or not of your --kind",
 			backlog.Leased, backlog.Open-backlog.Leased)
 	}
 	return nil

@@ -13,8 +13,8 @@ import (
 
 // What is assumed of work that depends on answers not yet given.
 const (
-	propertiesPerStatement = 0.35
-	findingsPerProperty    = 0.2
+	propertiesPerStatement = 0.6
+	findingsPerProperty    = 0.5
 	// toolTurns is how often a task with tools goes back to the model, and toolTokens what each turn adds.
 	toolTurns, toolTokens = 3, 2500
 	// thinking is how much longer a model's output is than its answer.

@@ -68,9 +68,14 @@ func (j job) perform(ctx context.Context) outcome {
 	return j.conclude(call, entry, answer, err)
 }
 
-// cache is for the phases that depend on no target. A replay must not fill it for live runs.
+// cache is for the phases that depend on no target, and a replay must not fill it.
+// A local server may be a stand-in or a toy, so its answers serve only other local runs.
 func (j job) cache() (replay.Cache, bool) {
-	return replay.Cache(filepath.Join(j.session.CacheDir, "answers")), !j.Kind.Phase.ReadsCode() && !j.session.replaying()
+	s, shelf := j.session, "answers"
+	if s.model(j.Kind.Phase).Local {
+		shelf = "local-answers"
+	}
+	return replay.Cache(filepath.Join(s.CacheDir, shelf)), !j.Kind.Phase.ReadsCode() && !s.replaying()
 }
 
 func size(call task.Call) int {

@@ -64,6 +64,8 @@ type Model struct {
 	// Context is the size of the context window, in tokens.
 	Context int
 	Price   Price
+	// Local is set for a server on this machine or a private network.
+	Local bool
 }
 
 // Price is in dollars per million tokens.

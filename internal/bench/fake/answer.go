@@ -97,6 +97,7 @@ func placements(input string) json.RawMessage {
 
 // proofs cites the first line shown for every property. The first property gets a finding if a line is marked.
 func proofs(input string) (answer audit.ProveAnswer) {
+	answer.Others = []audit.Discovery{}
 	first, marked := shownLine(input, ""), shownLine(input, Fault)
 	for i, id := range ids(input, "PROP") {
 		proof := audit.Proof{PropertyID: id, Evidence: first, Argument: "Not judged.", Findings: []audit.Flaw{}, Verdict: audit.Holds, Confidence: "LOW"}

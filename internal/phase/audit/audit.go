@@ -3,11 +3,9 @@
 package audit
 
 import (
-	"strconv"
 	"sync"
 
 	"speca/internal/brief"
-	"speca/internal/evidence"
 	"speca/internal/record"
 	"speca/internal/target"
 	"speca/internal/task"
@@ -66,36 +64,4 @@ func (a *Auditor) showWhole() brief.View {
 	view.Text = task.Block("files", listing.Outline()) + view.Text
 	view.Reads = append(view.Reads, listing.Reads()...)
 	return view
-}
-
-// Flaw is a finding as the model writes it.
-type Flaw struct {
-	Evidence []evidence.Claim `json:"evidence"`
-	Title    string           `json:"title"`
-	Gap      string           `json:"gap"`
-	Path     string           `json:"path"`
-	Looked   string           `json:"looked"`
-}
-
-// numbering makes finding ids, telling apart those with the same subject, file and symbol.
-type numbering map[string]int
-
-// candidate checks a gap found in subject: a property or a surveyed piece of code.
-func (a *Auditor) candidate(faults *task.Faults, ids numbering, subject string, gap Flaw) (record.Candidate, bool) {
-	faults.Require(subject, "a finding's title", gap.Title)
-	faults.Require(subject, "a finding's gap", gap.Gap)
-	faults.Require(subject, "a finding's path", gap.Path)
-	if len(gap.Evidence) == 0 {
-		faults.Addf("%s: a finding needs evidence: the faulty line, or the line where the missing check belongs", subject)
-	}
-	citations := a.Cite(faults, subject, gap.Evidence)
-	if len(citations) == 0 {
-		return record.Candidate{}, false
-	}
-	place := record.Digest(subject, citations[0].File, citations[0].Symbol)
-	ids[place]++
-	return record.Candidate{
-		ID:    record.ID("FIND", place, strconv.Itoa(ids[place])),
-		Title: gap.Title, Gap: gap.Gap, Path: gap.Path, Looked: gap.Looked, Citations: citations,
-	}, true
 }

@@ -65,6 +65,18 @@ func TestAProofIsRefusedUnlessItsEvidenceIsReal(t *testing.T) {
 	}
 }
 
+func TestAProofMayReportAFaultThatNoPropertyCovers(t *testing.T) {
+	auditor, subjects := setUp(t, 0)
+	records, err := auditor.Prove(subjects, nil)[0].Open[0].Accept([]byte(`{"properties":[{"property_id":"PROP-1","argument":"Unseen.",
+		"verdict":"uncertain","confidence":"low"}],"other_findings":[{` + gap + `,"property":"Sizes are bounded."}]}`))
+	fixture.Refused(t, err, "")
+	ledger := record.Ledger{}
+	ledger.Add(records)
+	if done := auditor.Prove(subjects, ledger)[0].Done.Audits; len(done) != 2 || done[1].Property.Origin != record.Implied {
+		t.Errorf("got %+v", done)
+	}
+}
+
 func TestAFindingIsWithdrawnOnlyOnCheckedEvidence(t *testing.T) {
 	auditor, subjects := setUp(t, 0)
 	citation := record.Citation{Location: record.Location{File: "frame.go", Lines: record.LineRange{Start: 5, End: 5}}}

@@ -3,6 +3,7 @@ package audit
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	"speca/internal/brief"
@@ -19,7 +20,8 @@ var ProveKind = &task.Kind{Name: "prove", Phase: record.Audit, Prompt: proveProm
 
 // ProveAnswer is the model's answer to a ProveKind task.
 type ProveAnswer struct {
-	Properties []Proof `json:"properties"`
+	Properties []Proof     `json:"properties"`
+	Others     []Discovery `json:"other_findings" jsonschema:"usually empty"`
 }
 
 // Proof is the attempt at one property.
@@ -82,6 +84,9 @@ func (a *Auditor) proveTask(unit []Subject, whole bool, key func(Subject) string
 			item := a.auditItem(faults, unit[i], proof)
 			item.Key = key(unit[i])
 			records.Audits = append(records.Audits, item)
+			if i == 0 { // other findings stand and fall with the first property
+				records.Audits = append(records.Audits, a.implied(faults, "other_findings beside "+unit[0].ID, answer.Others, item.Key)...)
+			}
 		}
 		return records
 	})
@@ -101,7 +106,7 @@ func (a *Auditor) proveInput(unit []Subject, whole bool) task.Input {
 	for _, subject := range unit {
 		list.WriteString(a.spec.Property(*subject.Property))
 		if !whole {
-			fmt.Fprintf(&list, "  Start at: %s\n", hints(subject.Locations))
+			list.WriteString(hints(subject.Locations))
 		}
 	}
 	data := task.Block("specification", a.spec.Text(a.spec.SectionsOf(propertiesOf(unit)...), a.Room/4)) +
@@ -110,21 +115,38 @@ func (a *Auditor) proveInput(unit []Subject, whole bool) task.Input {
 		view := a.whole()
 		return task.Input{Shared: view.Text, Data: data, Reads: view.Reads}
 	}
-	view := a.Excerpt(inTurn(unit), min(max(leastCode, codePerProperty*len(unit)), a.Room-len(data)))
+	view := a.Excerpt(slices.DeleteFunc(inTurn(unit), bulky), min(max(leastCode, codePerProperty*len(unit)), a.Room-len(data)))
 	return task.Input{Data: view.Text + data, Reads: view.Reads}
+}
+
+// bulky reports a long function that only calls or is called by a property's code.
+// Such functions would take most of the room, and proofs seldom rest on them.
+func bulky(location record.Location) bool {
+	const mostLines = 60
+	return location.Role != record.Primary && location.Lines.End-location.Lines.Start >= mostLines
 }
 
 // hints names a property's locations, whether or not there was room to show them.
 func hints(locations []record.Location) string {
 	if len(locations) == 0 {
-		return "no matching code was found; search for where it belongs"
+		return "  No matching code was found; search for where it belongs.\n"
 	}
-	const most = 6
-	var names []string
-	for _, location := range locations[:min(most, len(locations))] {
-		names = append(names, fmt.Sprintf("%s (%s)", location.Symbol, location))
+	var text strings.Builder
+	for _, hint := range []struct {
+		role  record.CodeRole
+		title string
+	}{{record.Primary, "Best matches"}, {record.Caller, "The first is called through"}, {record.State, "Other writers of its state"}} {
+		var names []string
+		for _, location := range locations {
+			if location.Role == hint.role {
+				names = append(names, fmt.Sprintf("%s (%s)", location.Symbol, location))
+			}
+		}
+		if names != nil {
+			fmt.Fprintf(&text, "  %s: %s\n", hint.title, strings.Join(names, ", "))
+		}
 	}
-	return strings.Join(names, ", ")
+	return text.String()
 }
 
 func (a *Auditor) auditItem(faults *task.Faults, subject Subject, proof Proof) record.AuditItem {

@@ -28,16 +28,6 @@ type SurveyAnswer struct {
 	Findings []Discovery `json:"findings"`
 }
 
-// Discovery is a gap together with the property that it implies.
-type Discovery struct {
-	Flaw
-	Property   string            `json:"property"`
-	Threat     record.Threat     `json:"threat"`
-	CWE        []string          `json:"cwe"`
-	Severity   record.Severity   `json:"severity"`
-	Confidence record.Confidence `json:"confidence"`
-}
-
 // survey is one pass over one area.
 type survey struct {
 	*Auditor
@@ -100,15 +90,9 @@ func (s survey) newTask(area []plot) task.Task {
 			}))
 			filed[i] = append(filed[i], discovery)
 		}
-		ids := numbering{}
 		for i, p := range area {
 			records.Surveys = append(records.Surveys, record.Survey{File: p.File, Pass: s.pass, Key: s.key(p)})
-			for _, discovery := range filed[i] {
-				faults.Require(p.name, "a finding's property", discovery.Property)
-				if candidate, ok := s.candidate(faults, ids, s.label(p), discovery.Flaw); ok {
-					records.Audits = append(records.Audits, implied(discovery, candidate, s.key(p)))
-				}
-			}
+			records.Audits = append(records.Audits, s.implied(faults, s.label(p), filed[i], s.key(p))...)
 		}
 		return records
 	})
@@ -142,17 +126,5 @@ func (s survey) input(area []plot) task.Input {
 		Data: task.Block("specification", s.spec.Text(sections, min(surveyText, s.Room/4))) + view.Text +
 			brief.Diff(s.Changes, inArea, s.Room/8) + task.Block("already-found", found.String()),
 		Reads: view.Reads,
-	}
-}
-
-func implied(discovery Discovery, candidate record.Candidate, key string) record.AuditItem {
-	property := record.Property{
-		ID: record.ID("PROP", candidate.ID), Description: discovery.Property, Origin: record.Implied,
-		Classification: discovery.Threat, CWE: discovery.CWE, Severity: discovery.Severity,
-	}.Completed()
-	return record.AuditItem{
-		PropertyID: property.ID, Property: &property, Verdict: record.Finding, Key: key,
-		Proof:     record.ProofAttempt{Claim: property.Description, Evidence: candidate.Path, Confidence: discovery.Confidence, Gap: candidate.Gap},
-		Citations: []record.Citation{}, Candidates: []record.Candidate{candidate},
 	}
 }

@@ -108,7 +108,7 @@ func (p *Plan) Models() string {
 // Open builds the runtime. It may ask the server for a model's context window, and sends nothing else.
 func (p *Plan) Open(ctx context.Context) *loop.Runtime {
 	config := loop.Config{
-		Name: p.Name, Budget: p.options.Budget, MaxConcurrent: p.options.MaxConcurrent,
+		Name: p.Name, Local: p.Local, Budget: p.options.Budget, MaxConcurrent: p.options.MaxConcurrent,
 		Phases: map[record.Phase]loop.Model{}, Key: p.key, RunsTools: p.Program != "",
 		Remedy: fmt.Sprintf("speca used %s. Check these and the model's name; `speca doctor --ping` tries them.", p.Access),
 	}

@@ -30,6 +30,8 @@ type Model struct {
 type Config struct {
 	Name     string
 	Provider Provider
+	// Local says that the server is on this machine or a private network.
+	Local bool
 	// RunsTools says that one turn of the provider is a whole conversation, tools included.
 	RunsTools bool
 	// Model answers the phases that Phases does not list.
@@ -70,7 +72,7 @@ func New(config Config) *Runtime {
 // Model implements task.Runtime.
 func (r *Runtime) Model(phase record.Phase) task.Model {
 	model := r.model(phase)
-	return task.Model{Runtime: r.config.Name, Name: model.Name, Context: model.Context, Price: model.Price}
+	return task.Model{Runtime: r.config.Name, Name: model.Name, Context: model.Context, Price: model.Price, Local: r.config.Local}
 }
 
 func (r *Runtime) model(phase record.Phase) Model {
