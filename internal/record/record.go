@@ -70,7 +70,7 @@ func ParseEnum[E ~string](value *E, text []byte, values []E) error {
 		return nil
 	}
 	for _, candidate := range values {
-		if strings.EqualFold(string(candidate), string(text)) {
+		if strings.EqualFold(string(candidate), strings.TrimSpace(string(text))) {
 			*value = candidate
 			return nil
 		}

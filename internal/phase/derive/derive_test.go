@@ -75,6 +75,7 @@ func TestExpertProperties(t *testing.T) {
 	for _, same := range []string{
 		"\ufeffproperties:\r\n  - description: Frames are bounded.\r\n    severity: high\r\n    type: pre-condition\r\n",
 		"{\n\t\"properties\": [{\"text\": \"Frames are bounded.\", \"severity\": \"High\", \"type\": \"precondition\",},]\n}",
+		"// Mine.\n[{\"Description\": \"Frames are bounded\\u002e\", \"Severity\": \" high\", \"type\": \"precondition\", \"note\": \"\\ud83d\\ude00\"}]",
 	} {
 		if got, err := read(same); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gave %+v, %v", same, got, err)

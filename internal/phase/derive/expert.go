@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v4"
 
 	"speca/internal/brief"
@@ -36,7 +37,7 @@ func ReadExpert(path string, spec *brief.Spec) ([]record.Property, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--properties: %w", err)
 	}
-	nodes, err := expertNodes(data)
+	nodes, err := expertNodes(asYAML(data))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -56,6 +57,21 @@ func ReadExpert(path string, spec *brief.Spec) ([]record.Property, error) {
 	return result, nil
 }
 
+// asYAML rewrites what JSON files have and YAML lacks: comments, and surrogate pairs. Lines stay where they are.
+func asYAML(data []byte) []byte {
+	document, err := hujson.Parse(data)
+	if err != nil {
+		return data
+	}
+	document.Standardize()
+	for value := range document.All() {
+		if literal, ok := value.Value.(hujson.Literal); ok && literal.Kind() == '"' {
+			value.Value = hujson.String(literal.String())
+		}
+	}
+	return document.Pack()
+}
+
 func expertNodes(data []byte) ([]yaml.Node, error) {
 	var file struct {
 		Properties []yaml.Node `yaml:"properties"`
@@ -72,6 +88,9 @@ func expertNodes(data []byte) ([]yaml.Node, error) {
 }
 
 func expertProperty(node yaml.Node, spec *brief.Spec) (record.Property, error) {
+	for i := 0; i < len(node.Content); i += 2 {
+		node.Content[i].Value = strings.ToLower(node.Content[i].Value)
+	}
 	var written expertEntry
 	if node.Kind == yaml.ScalarNode {
 		written.Description = node.Value
