@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -90,14 +89,14 @@ func ReadPartial(path string) (record.Partial, error) {
 		return record.Partial{}, err
 	}
 	var partial record.Partial
-	if err := json.Unmarshal(data, &partial); err != nil {
+	if err := decode(data, &partial); err != nil {
 		// Another format's records need not fit ours, so the version decides what is wrong.
 		var head struct {
 			Metadata struct {
 				FormatVersion int `json:"format_version"`
-			}
+			} `json:"metadata"`
 		}
-		if json.Unmarshal(data, &head) == nil {
+		if decode(data, &head) == nil {
 			return record.Partial{}, cmp.Or(CheckVersion(path, head.Metadata.FormatVersion), damaged(path, err))
 		}
 		return record.Partial{}, damaged(path, err)

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"time"
 
+	fastjson "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
@@ -85,10 +87,15 @@ func Read[T any](path string) (T, error) {
 	if err != nil {
 		return value, err
 	}
-	if err := json.Unmarshal(data, &value); err != nil {
+	if err := decode(data, &value); err != nil {
 		return value, damaged(path, err)
 	}
 	return value, nil
+}
+
+// decode is twice as fast as encoding/json, which opening a large audit mostly waits for.
+func decode[T any](data []byte, value *T) error {
+	return fastjson.Unmarshal(data, value, jsonv1.FormatDurationAsNano(true))
 }
 
 // CheckVersion refuses a file that another program, or a later speca, wrote.
