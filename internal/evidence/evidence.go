@@ -69,7 +69,7 @@ func (f *file) locate(claim Claim) (record.LineRange, error) {
 		quote = squeeze(withoutNumbers(claim.Quote))
 	}
 	if line := (record.LineRange{Start: claim.Line, End: claim.Line}); isTrivial(quote) {
-		if f.has(claim.Line) && f.squeezedAt(line) == quote && strings.ContainsFunc(quote, isWord) {
+		if f.has(claim.Line) && f.squeezedAt(line) == quote && strings.Trim(quote, "{}()[];,") != "" {
 			return line, nil
 		}
 		return record.LineRange{}, errors.New("the quote is too short to show anything: quote a whole line or more")
