@@ -111,6 +111,7 @@ func TestAClientDoesAWholeAuditAndReadsIt(t *testing.T) {
 	c := connect(t, 50)
 	c.want("findings", nil, "^0 of 0 findings. This audit is incomplete")
 	parts := c.work(func(lease, _ string) {
+		c.want("task_spec", arguments{"lease": lease, "query": "2"}, "is above 119")
 		c.want("task_submit", arguments{"lease": lease, "answer": json.RawMessage(`{"unasked":1}`)}, "(?s)^error: .*unasked")
 	})
 	if parts < 2 {

@@ -28,6 +28,11 @@ type partArguments struct {
 	Part  int    `json:"part" jsonschema:"Counted from 1."`
 }
 
+type specArguments struct {
+	Lease string `json:"lease"`
+	Query string `json:"query" jsonschema:"A section's number or heading, a defined name, or words that must all be in one paragraph."`
+}
+
 type submitArguments struct {
 	Lease  string          `json:"lease"`
 	Answer json.RawMessage `json:"answer"`
@@ -39,6 +44,7 @@ const submitSchema = `{"type":"object","required":["lease","answer"],"properties
 func (s *Server) addTasks(server *sdk.Server) {
 	add(server, sdk.Tool{Name: "task_next", Description: "Lease the most pressing open task: its prompt, its data and the schema of its answer."}, false, s.next)
 	add(server, sdk.Tool{Name: "task_part", Description: "Read a further part of a long task."}, true, s.part)
+	add(server, sdk.Tool{Name: "task_spec", Description: "Look something up anywhere in the specification."}, true, s.spec)
 	add(server, sdk.Tool{
 		Name: "task_submit", InputSchema: json.RawMessage(submitSchema),
 		Description: "Hand in the answer to a leased task. It is checked against the real files; if it is refused, mend it and submit it again.",
@@ -78,6 +84,10 @@ func (s *Server) part(_ context.Context, arguments partArguments) (string, error
 		return parts[n-1] + fmt.Sprintf("\n[Part %d of %d. Before you answer, read on with task_part: lease %s, part %d.]", n, len(parts), arguments.Lease, n+1), nil
 	}
 	return parts[len(parts)-1] + fmt.Sprintf("\n[The task ends here. Answer with task_submit: lease %s.]", arguments.Lease), nil
+}
+
+func (s *Server) spec(_ context.Context, arguments specArguments) (string, error) {
+	return s.Workspace.Lookup(arguments.Lease, arguments.Query)
 }
 
 func (s *Server) submit(ctx context.Context, arguments submitArguments) (string, error) {
