@@ -34,7 +34,7 @@ func DefaultScope() record.Scope {
 			{Severity: record.Medium, Description: "The harm is limited or temporary, or it needs conditions that the attacker does not control.",
 				Examples: []string{"Two conforming parties read the same data differently", "A limit can be exceeded", "Denial of service that takes sustained effort"}},
 			{Severity: record.Low, Description: "A departure from the specification that weakens a defence, with little or no harm shown.",
-				Examples: []string{"Malformed input is tolerated", "The wrong error is reported"}},
+				Examples: []string{"Malformed input is tolerated that others rely on being refused", "An error hides an attack from the caller"}},
 			{Severity: record.Informational, Description: "No effect on security.",
 				Examples: []string{"A recommendation that is not followed", "An ambiguity in the specification"}},
 		},
