@@ -116,7 +116,8 @@ func (a *app) printTask(t *pipeline.Assignment, dir string) error {
 	}
 	if t.Tools {
 		fmt.Fprintf(&out, "\nRead the code only with this command, so that the audit knows what your answer rests on:\n\n"+
-			"    %s --task %s read FILE[:START-END] | search TEXT [--regex] [--path P] | definition NAME | callers NAME | references NAME | files\n",
+			"    %s --task %s read FILE[:START-END] | search TEXT [--regex] [--path P] | definition NAME | callers NAME | references NAME | files\n\n"+
+			"A search without capitals ignores case.\n",
 			a.typed("code"), t.Lease)
 		fmt.Fprintf(&out, "\nLook up the rest of the specification with:\n\n    %s %s SECTION | NAME | WORDS...\n", a.typed("task spec"), t.Lease)
 	}
