@@ -14,6 +14,8 @@ type Case struct {
 	Property record.Property
 	// Author is who made the claim, and so may not judge it.
 	Author string
+	// Opinion is what the challenge said of the claim, once it has stood.
+	Opinion string
 }
 
 // Property renders a property with the statement that it rests on.

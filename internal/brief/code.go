@@ -29,11 +29,16 @@ func NewTarget(index *code.Index) *Target {
 	return &Target{Tree: tree, Index: index, Tools: tools.New(tree, index), Evidence: evidence.New(tree, index)}
 }
 
-// Sources lists the files that the audit is about: in scope, and neither tests,
-// vendored nor generated.
+// Sources lists the files that the audit is about: the source in scope, and
+// vendored or generated code that an entry of the scope names on its own.
 func (t *Target) Sources() []target.File {
+	borrowed := slices.DeleteFunc(slices.Clone(t.Scope.InPaths), func(entry string) bool {
+		return slices.ContainsFunc(t.Tree.Files, func(file target.File) bool { return file.Class == target.Source && target.Matches(entry, file.Path) })
+	})
 	return slices.DeleteFunc(slices.Clone(t.Tree.Files), func(file target.File) bool {
-		return file.Class != target.Source || !target.InScope(t.Scope, file.Path)
+		named := (file.Class == target.Vendored || file.Class == target.Generated) &&
+			slices.ContainsFunc(borrowed, func(entry string) bool { return target.Matches(entry, file.Path) })
+		return file.Class != target.Source && !named || !target.InScope(t.Scope, file.Path)
 	})
 }
 
@@ -99,17 +104,22 @@ func (t *Target) Excerpt(locations []record.Location, room int) View {
 		room -= size
 	}
 	for i, piece := range pieces {
-		file, _ := t.Tree.File(piece.File)
-		if extra := Numbered(file) - spent[piece.File]; extra <= room {
+		if size, fits := t.Fits(piece.File, room+spent[piece.File]); fits {
 			pieces[i].Spans = nil
-			room -= max(extra, 0)
+			room -= size - spent[piece.File]
 		}
 	}
 	return t.Show(pieces)
 }
 
-// Numbered estimates the size of a file with its line numbers.
-func Numbered(file target.File) int { return int(file.Size + file.Size/6) }
+// Fits reports whether a file can be shown whole in room, and how much that takes.
+func (t *Target) Fits(path string, room int) (size int, fits bool) {
+	if file, _ := t.Tree.File(path); file.Size > int64(room) {
+		return 0, false
+	}
+	size = t.Size(Piece{File: path})
+	return size, size <= room
+}
 
 // Cite checks the evidence that an answer gives for item id, noting what is not in the code.
 func (t *Target) Cite(faults *task.Faults, id string, claims []evidence.Claim) []record.Citation {

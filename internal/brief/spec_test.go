@@ -46,3 +46,11 @@ func TestLookup(t *testing.T) {
 		}
 	}
 }
+
+func TestSourcesHoldBorrowedCodeOnlyWhereTheScopeNamesIt(t *testing.T) {
+	_, target := fixture.Audit(t, files+"-- src/a.go --\npackage a\n-- src/vendor/b/b.go --\npackage b\n-- vendor/c/c.go --\npackage c\n")
+	target.Scope.InPaths = []string{"src/", "vendor/c/"}
+	if got := target.Sources(); len(got) != 2 || got[0].Path != "src/a.go" || got[1].Path != "vendor/c/c.go" {
+		t.Errorf("got %v", got)
+	}
+}

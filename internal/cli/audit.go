@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -114,11 +115,11 @@ func sameName(a, b string) bool {
 	return strings.TrimSuffix(filepath.Base(a), ".git") == strings.TrimSuffix(filepath.Base(b), ".git")
 }
 
-// unusedName names a target's folder.
+// unusedName names a target's folder, also on a file system that ignores case.
 func unusedName(info record.TargetInfo, used []string) string {
-	base := filepath.Base(info.ProjectName)
+	base := cmp.Or(strings.TrimLeft(filepath.Base(info.ProjectName), "./"), "target")
 	name := base
-	for n := 2; slices.Contains(used, name); n++ {
+	for n := 2; slices.ContainsFunc(used, func(other string) bool { return strings.EqualFold(other, name) }); n++ {
 		name = fmt.Sprintf("%s-%d", base, n)
 	}
 	return name

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"speca/internal/plain"
 )
@@ -42,6 +44,9 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
 		started, a.namedOutput = err == nil, command.Flags().Changed("output-dir")
+		if out, _ := a.stdout.(*os.File); a.json && term.IsTerminal(int(out.Fd())) {
+			a.stdout = plain.Writer(out) // JSON leaves some control characters as they are
+		}
 		return err
 	}
 	command, err := root.ExecuteContextC(ctx)

@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/spf13/pflag"
@@ -95,7 +94,7 @@ func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, get
 	if f.set.Changed("since") {
 		settings.Since = f.since
 	}
-	if len(f.keywords) > 0 {
+	if len(f.keywords) > 0 || f.set.Changed("keywords") {
 		settings.Keywords = f.keywords
 	}
 	settings.SpecScope = cmp.Or(f.specScope, settings.SpecScope)
@@ -104,9 +103,12 @@ func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, get
 	settings.Shard = f.shard
 	// Outside agents carry out a --force over many commands; any other run ends it.
 	if f.name != agent.Name {
-		settings.RedoBefore = time.Time{}
+		settings.RedoBefore = nil
 	}
 	w.Workers = f.workers
+	if f.workers < runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(f.workers)
+	}
 	return pipeline.Options{
 		Workspace: w, Settings: settings, Specs: f.specs, FallbackSpecs: f.fallbackSpecs, Force: f.force, MaxConcurrent: f.maxConcurrent,
 	}, nil

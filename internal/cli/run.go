@@ -78,12 +78,15 @@ func (a *app) run(ctx context.Context, flags *runFlags, options pipeline.Options
 	if err != nil {
 		return err
 	}
-	if options.Phases[len(options.Phases)-1] >= record.Audit {
-		if err := a.summarise(ctx, flags.failOn); err != nil {
-			return err
-		}
+	failing, err := a.summarise(ctx, options.Phases[len(options.Phases)-1] >= record.Audit && !a.json, flags.failOn)
+	if err != nil {
+		return err
 	}
-	return a.verdict(flags, options, summary)
+	ending := a.verdict(flags, options, summary)
+	if failing > 0 {
+		return exitError{exitFindings, errors.Join(fmt.Errorf("%s at or above %s", plain.Count(failing, "finding"), flags.failOn), ending)}
+	}
+	return ending
 }
 
 // chooseRuntime sets the runtime and its budget. With no model configured, it is none.
@@ -109,26 +112,22 @@ func (a *app) chooseRuntime(ctx context.Context, flags *runFlags, options *pipel
 	return err
 }
 
-// summarise prints the findings, and fails if there is one that --fail-on objects to.
-func (a *app) summarise(ctx context.Context, failOn record.Severity) error {
-	if a.json && failOn == "" {
-		return nil
+// summarise prints the findings if asked to, and counts those that --fail-on objects to.
+func (a *app) summarise(ctx context.Context, show bool, failOn record.Severity) (failing int, err error) {
+	if !show && failOn == "" {
+		return 0, nil
 	}
 	audit, err := a.audit(ctx)
 	if err != nil {
-		return err
-	}
-	if !a.json {
-		if err := report.Summary(a.stdout, audit, a.style()); err != nil {
-			return err
-		}
+		return 0, err
 	}
 	if failOn != "" {
-		if failing := audit.Failing(failOn); len(failing) > 0 {
-			return exitf(exitFindings, "%s at or above %s", plain.Count(len(failing), "finding"), failOn)
-		}
+		failing = len(audit.Failing(failOn))
 	}
-	return nil
+	if show {
+		err = report.Summary(a.stdout, audit, a.style())
+	}
+	return failing, err
 }
 
 // verdict turns how a run ended into its exit code, and says how to go on.

@@ -24,7 +24,10 @@ import (
 const answerLimit = 16 << 20
 
 func (a *app) taskCommand() *cobra.Command {
-	command := &cobra.Command{Use: "task", Short: "Answer an audit's tasks with your own coding agent"}
+	command := &cobra.Command{
+		Use: "task", Short: "Answer an audit's tasks with your own coding agent", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
 	command.AddCommand(a.taskNextCommand(), a.taskSpecCommand(), a.taskSubmitCommand())
 	return command
 }
@@ -49,6 +52,9 @@ Several agents can work at once. With no task to give, the exit code is 0 if the
 audit is finished, and 4 if other agents still have work.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if err := request.Check(); err != nil {
+				return exitError{exitUsage, err}
+			}
 			assignment, backlog, err := a.nextTask(command.Context(), request, wait)
 			switch {
 			case err != nil:

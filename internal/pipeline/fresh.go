@@ -38,7 +38,7 @@ func check(file store.File, t *Target, treeDigest string) *answer {
 
 // superseded reports whether --force is to replace an answer given at that time.
 func (s Settings) superseded(phase record.Phase, given time.Time) bool {
-	return s.asks(phase) && given.Before(s.RedoBefore)
+	return given.Before(s.RedoBefore[phase])
 }
 
 // owners maps each key to the newest of answers, which are oldest first, that has it.

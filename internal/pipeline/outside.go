@@ -31,6 +31,16 @@ type Request struct {
 	Term time.Duration
 }
 
+// Check refuses a request that no task could ever fit.
+func (r Request) Check() error {
+	for _, kind := range r.Kinds {
+		if !slices.Contains(KindNames(), kind) {
+			return fmt.Errorf("%q is not one of the kinds of tasks, %v", kind, KindNames())
+		}
+	}
+	return nil
+}
+
 // DefaultTerm is how long an abandoned task takes to come back.
 const DefaultTerm = 30 * time.Minute
 
@@ -55,10 +65,8 @@ type Backlog struct {
 
 // NextTask leases the most pressing task that fits the request. If there is none, the Assignment is nil.
 func (w Workspace) NextTask(ctx context.Context, request Request) (*Assignment, Backlog, error) {
-	for _, kind := range request.Kinds {
-		if !slices.Contains(KindNames(), kind) {
-			return nil, Backlog{}, fmt.Errorf("%q is not one of the kinds of tasks, %v", kind, KindNames())
-		}
+	if err := request.Check(); err != nil {
+		return nil, Backlog{}, err
 	}
 	r, unlock, err := w.resume(ctx)
 	if err != nil {
@@ -121,7 +129,7 @@ func (w Workspace) Submit(ctx context.Context, leaseID string, answer json.RawMe
 	entry := replay.Entry{Runtime: agent.Name, BytesIn: size(call) + lookups.Bytes}
 	result := j.conclude(call, entry, task.Answer{JSON: answer, Model: author(lease.Agent), Reads: tools.Merge(lookups.Reads)}, nil)
 	if result.err != nil {
-		return Backlog{}, result.err
+		return Backlog{}, errors.Join(result.err, w.leases().Note(lease, agent.Lookup{})) // which renews it
 	}
 	j.session.enter(result.stored)
 	j.session.forget(j.Kind.Phase)

@@ -22,6 +22,8 @@ type planner struct {
 	resolver *resolve.Resolver
 	auditor  *audit.Auditor
 	reviewer *review.Reviewer
+	// auditable is set if 02c leaves any property to prove, before --since narrows them.
+	auditable bool
 	// properties and cases are by id.
 	properties map[string]*record.Property
 	cases      map[string]brief.Case
@@ -100,6 +102,7 @@ func (s *session) planResolve(room int) task.Plan {
 	// Properties from other targets arrive late, and must not hold up the rest.
 	options.AskModel = false
 	plan.Merge(s.resolver.Plan(properties[own:], s.ledger, options))
+	s.auditable = slices.ContainsFunc(plan.Done.Resolutions, audited)
 	for i := range plan.Done.Resolutions {
 		scope := &plan.Done.Resolutions[i].CodeScope
 		if s.changes != nil && scope.Status == record.Resolved && !slices.ContainsFunc(scope.Locations, s.changed) {
@@ -125,7 +128,12 @@ func (s *session) planVerdicts() (audits, reviews task.Plan) {
 			subjects = append(subjects, all[i])
 		}
 	}
-	constants := task.Plan{Done: record.Records{Audits: s.resolver.Constants()}}
+	var constants task.Plan
+	for _, item := range s.resolver.Constants() {
+		if item.Property.Severity.Rank() >= s.MinSeverity.Rank() {
+			constants.Done.Audits = append(constants.Done.Audits, item)
+		}
+	}
 	for i, unit := range slices.Concat([]task.Plan{constants}, s.auditor.Prove(subjects, s.ledger), s.auditor.Survey(all, s.ledger)) {
 		challenges, unitReviews := s.planFindings(unit.Done.Audits)
 		unit.Merge(challenges)
@@ -177,7 +185,9 @@ func (s *session) planCases(cases []brief.Case) (challenges, reviews task.Plan) 
 	var standing []brief.Case
 	for _, challenge := range challenges.Done.Challenges {
 		if !challenge.Withdrawn {
-			standing = append(standing, s.cases[challenge.FindingID])
+			c := s.cases[challenge.FindingID]
+			c.Opinion = challenge.Reason
+			standing = append(standing, c)
 		}
 	}
 	return challenges, s.reviewer.Plan(standing, s.ledger)

@@ -5,6 +5,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -58,7 +59,12 @@ func newRun(options *Options) *run {
 	}
 	r := &run{Options: options, began: time.Now(), phases: map[record.Phase]*phaseState{}}
 	if r.Force {
-		r.RedoBefore = r.began.UTC()
+		redo := map[record.Phase]time.Time{}
+		maps.Copy(redo, r.RedoBefore)
+		for _, phase := range r.Phases {
+			redo[phase] = r.began.UTC()
+		}
+		r.RedoBefore = redo
 	}
 	for _, phase := range record.Phases {
 		r.phases[phase] = &phaseState{}
@@ -68,7 +74,7 @@ func newRun(options *Options) *run {
 
 func (r *run) execute(ctx context.Context) (Summary, error) {
 	r.begin(record.Discover)
-	if err := r.open(ctx, r.asks(record.Discover) || len(r.Specs) > 0); err != nil {
+	if err := r.open(ctx, r.rediscovers()); err != nil {
 		return Summary{}, err
 	}
 	if err := r.checkShard(); err != nil {
@@ -106,6 +112,12 @@ func (r *run) execute(ctx context.Context) (Summary, error) {
 		return summary, err
 	}
 	return summary, errors.Join(r.halt, err)
+}
+
+// rediscovers reports whether 01a has to run: if asked for, or if its stored result is for other flags.
+func (r *run) rediscovers() bool {
+	last, err := ReadSettings(r.Dir)
+	return err != nil || r.asks(record.Discover) || len(r.Specs) > 0 || r.Infos != nil || !r.selectsAs(last)
 }
 
 func (r *run) open(ctx context.Context, rediscover bool) error {

@@ -101,11 +101,13 @@ func (r *run) receive(ctx context.Context, result outcome) []job {
 	case errors.Is(err, task.ErrTooLong) && result.Split != nil:
 		state.total--
 		return s.untried(result.Split())
+	case errors.Is(err, errStore) && ctx.Err() == nil:
+		r.halt = err
 	case r.halt != nil:
 		return nil
 	case ctx.Err() != nil:
 		r.halt = ctx.Err()
-	case errors.Is(err, task.ErrFatal), errors.Is(err, task.ErrBreaker), errors.Is(err, errStore):
+	case errors.Is(err, task.ErrFatal), errors.Is(err, task.ErrBreaker):
 		r.halt = err
 	case errors.Is(err, task.ErrBudget):
 		r.unfunded = err

@@ -93,24 +93,21 @@ func (s *session) openTarget(ctx context.Context) error {
 	return nil
 }
 
-// specification runs 01a, or reads its stored result if that is all there is to go by.
+// specification runs 01a, or reads its stored result.
 func (s *session) specification(ctx context.Context, rediscover bool) (record.Specification, error) {
-	sources := s.Specs
-	var index *code.Index
-	if s.target != nil {
-		index = s.target.Index
-		if len(sources) == 0 {
-			sources = s.target.Info.Specs
-		}
-	}
-	if len(sources) == 0 {
-		sources = s.FallbackSpecs
-	}
-	if !rediscover || len(sources) == 0 && s.Infos == nil {
-		stored, err := readSpecification(s.dir)
-		if !errors.Is(err, fs.ErrNotExist) && (err != nil || !rediscover || !stored.FromTarget) {
+	if !rediscover {
+		if stored, err := readSpecification(s.dir); !errors.Is(err, fs.ErrNotExist) {
 			return stored, err
 		}
+	}
+	var index *code.Index
+	var configured []string
+	if s.target != nil {
+		index, configured = s.target.Index, s.target.Info.Specs
+	}
+	sources := firstOf(s.Specs, configured, s.FallbackSpecs, s.Sources)
+	if len(configured) == 0 {
+		s.Sources = sources
 	}
 	if len(sources) == 0 && index == nil {
 		return record.Specification{}, fmt.Errorf("there is no specification and no target; %w", ErrNoAudit)
@@ -121,6 +118,15 @@ func (s *session) specification(ctx context.Context, rediscover bool) (record.Sp
 	}, index)
 	spec.FormatVersion = record.FormatVersion
 	return spec, err
+}
+
+func firstOf(lists ...[]string) []string {
+	for _, list := range lists {
+		if len(list) > 0 {
+			return list
+		}
+	}
+	return nil
 }
 
 func readSpecification(dir store.Dir) (record.Specification, error) {

@@ -56,8 +56,10 @@ type Settings struct {
 	Effort      Effort          `json:"effort"`
 	Since       string          `json:"since,omitempty"`
 	Shard       Shard           `json:"shard,omitzero"`
-	// RedoBefore is when --force was given: older answers of Phases leave their tasks open.
-	RedoBefore time.Time `json:"redo_before,omitzero"`
+	// Sources is the specification where TARGET_INFO.json names none.
+	Sources []string `json:"spec_sources,omitempty"`
+	// RedoBefore is when --force was given for a phase: its older answers leave their tasks open.
+	RedoBefore map[record.Phase]time.Time `json:"redo_before,omitempty"`
 }
 
 // DefaultSettings asks for a whole audit.
@@ -81,6 +83,11 @@ func ReadSettings(dir store.Dir) (Settings, error) {
 }
 
 func (s Settings) asks(phase record.Phase) bool { return slices.Contains(s.Phases, phase) }
+
+// selectsAs reports whether both settings take the same parts of a specification.
+func (s Settings) selectsAs(other Settings) bool {
+	return slices.Equal(s.Sections, other.Sections) && slices.Equal(s.Keywords, other.Keywords) && s.SpecScope == other.SpecScope
+}
 
 func (s Settings) last() record.Phase { return s.Phases[len(s.Phases)-1] }
 

@@ -31,12 +31,12 @@ func (r *run) settle() (Summary, error) {
 				summary.Open++
 			}
 		}
-		if r.last() >= record.Audit && r.Since == "" && !slices.ContainsFunc(s.plan(record.Resolve).Done.Resolutions, audited) {
+		if r.last() >= record.Audit && !s.auditable {
 			summary.NothingAudited = true
 		}
 	}
 	// Work that --force has not replaced yet stays on show.
-	if !r.RedoBefore.IsZero() {
+	if len(r.RedoBefore) > 0 {
 		r.tally(false)
 		defer r.tally(true)
 	}

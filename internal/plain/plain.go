@@ -4,11 +4,13 @@ package plain
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"unicode"
 
 	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -26,18 +28,16 @@ func ReadFile(path string) ([]byte, error) {
 }
 
 // Text replaces control and direction-changing characters, but for newline and tab.
-func Text(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return r
-		case r == '\r':
-			return -1
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
+func Text(s string) string { return strings.Map(harmless, strings.ReplaceAll(s, "\r", "")) }
+
+// Writer passes on what is written to it as Text does.
+func Writer(w io.Writer) io.Writer { return transform.NewWriter(w, runes.Map(harmless)) }
+
+func harmless(r rune) rune {
+	if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // Line is Text on one line, with single spaces.

@@ -7,7 +7,7 @@ import (
 	"speca/internal/record"
 )
 
-// Block marks text as data. Its tags carry a hash of the text, so nothing in
+// Block marks text as data. Its tag is one that the text does not hold, so nothing in
 // the text can close the block and pose as an instruction. Empty text gives no block.
 func Block(name, text string) string {
 	text = strings.TrimRight(text, "\n")
@@ -15,5 +15,8 @@ func Block(name, text string) string {
 		return ""
 	}
 	tag := record.ID(name, text)
+	for strings.Contains(text, tag) { // a short hash can be searched for
+		tag = record.ID(name, text, tag)
+	}
 	return fmt.Sprintf("<%s>\n%s\n</%[1]s>\n\n", tag, text)
 }

@@ -58,8 +58,9 @@ func (a *Auditor) plots(subjects []Subject, limit int) []plot {
 		if allowance <= 0 || file.Class != target.Source || !target.InScope(a.Scope, path) {
 			continue
 		}
-		p := plot{brief.Piece{File: path}, path, brief.Numbered(file)}
-		if p.size > limit/2 {
+		size, fits := a.Fits(path, limit/2)
+		p := plot{brief.Piece{File: path}, path, size}
+		if !fits {
 			p = a.mappedPart(path, mapped[path], limit)
 		}
 		if p.size > 0 {
@@ -80,26 +81,27 @@ func (a *Auditor) mappedPart(path string, spans []record.LineRange, limit int) p
 	return p
 }
 
-// cut divides a file into plots of about limit bytes at most, where definitions begin.
+// cut divides a file into plots of at most limit bytes, where definitions begin if it can.
 func (a *Auditor) cut(file target.File, limit int) []plot {
-	size := brief.Numbered(file)
-	if size <= limit {
+	if size, fits := a.Fits(file.Path, limit); fits {
 		return []plot{{brief.Piece{File: file.Path}, file.Path, size}}
 	}
-	text, _ := a.Tree.Read(file.Path) // an unreadable file gives one plot, whose task says so
-	lines := bytes.Count(bytes.TrimSuffix(text, []byte("\n")), []byte("\n")) + 1
-	count := size/(limit*3/4) + 1
+	const lineNumber = 8
+	text, _ := a.Tree.Read(file.Path) // the index has just read it
+	sums := []int{0}
+	for line := range bytes.Lines(text) {
+		sums = append(sums, sums[len(sums)-1]+len(line)+lineNumber)
+	}
 	var plots []plot
-	for i, start := 1, 1; i <= count; i++ {
-		end := lines * i / count
-		if symbol, ok := a.Index.Enclosing(file.Path, end+1); ok && i < count && end-symbol.Lines.Start < lines/count/4 {
+	for start, lines := 1, len(sums)-1; start <= lines; {
+		over, _ := slices.BinarySearch(sums, sums[start-1]+limit+1)
+		end := max(start, over-1)
+		if symbol, ok := a.Index.Enclosing(file.Path, end+1); ok && symbol.Lines.Start > (start+end)/2 {
 			end = symbol.Lines.Start - 1
 		}
-		if end >= start {
-			piece := brief.Piece{File: file.Path, Spans: []record.LineRange{{Start: start, End: end}}}
-			plots = append(plots, plot{piece, fmt.Sprintf("%s (part %d)", file.Path, i), size / count})
-			start = end + 1
-		}
+		piece := brief.Piece{File: file.Path, Spans: []record.LineRange{{Start: start, End: end}}}
+		plots = append(plots, plot{piece, fmt.Sprintf("%s (part %d)", file.Path, len(plots)+1), sums[end] - sums[start-1]})
+		start = end + 1
 	}
 	return plots
 }

@@ -27,8 +27,9 @@ type Auditor struct {
 	Options
 	spec    *brief.Spec
 	sources []target.File
-	// size is that of all sources, and whole shows them.
+	// size is that of all sources as whole shows them, if they are small.
 	size  int
+	small bool
 	whole func() brief.View
 }
 
@@ -45,14 +46,18 @@ const smallTarget = 256 << 10
 func New(t *brief.Target, spec *brief.Spec, options Options) *Auditor {
 	a := &Auditor{Target: t, Options: options, spec: spec, sources: t.Sources()}
 	for _, file := range a.sources {
-		a.size += brief.Numbered(file)
+		var size int
+		if size, a.small = t.Fits(file.Path, min(smallTarget, a.Room*3/4)-a.size); !a.small {
+			break
+		}
+		a.size += size
 	}
 	a.whole = sync.OnceValue(a.showWhole)
 	return a
 }
 
 // Small reports whether the target can be shown whole, which makes its ranking matter little.
-func (a *Auditor) Small() bool { return a.size <= min(smallTarget, a.Room*3/4) }
+func (a *Auditor) Small() bool { return a.small }
 
 func (a *Auditor) showWhole() brief.View {
 	pieces := make([]brief.Piece, len(a.sources))

@@ -117,6 +117,26 @@ func TestSurveysRepeatWhileTheyFindSomething(t *testing.T) {
 	}
 }
 
+func TestALargeFileIsSurveyedInPartsThatFitAndLeaveNothingOut(t *testing.T) {
+	random := rand.New(rand.NewSource(1))
+	source := "package big\n"
+	for i := range 300 {
+		source += fmt.Sprintf("func f%d() {\n%s}\n", i, strings.Repeat("\tg(`"+strings.Repeat("x", random.Intn(1+i*i/100))+"`)\n", random.Intn(9)))
+	}
+	spec, target := fixture.Audit(t, "-- spec.md --\nA peer MUST wait.\n-- big.go --\n"+source)
+	const limit = 20 << 10
+	next := 1
+	for _, p := range New(target, spec, Options{}).cut(target.Sources()[0], limit) {
+		if size := target.Size(p.Piece); size > limit || p.Spans[0].Start != next {
+			t.Fatalf("%s has %d bytes, from line %d", p.name, size, p.Spans[0].Start)
+		}
+		next = p.Spans[0].End + 1
+	}
+	if lines := strings.Count(source, "\n"); next != lines+1 {
+		t.Errorf("the parts end before line %d of %d", next, lines)
+	}
+}
+
 func TestUnitsHoldEverySubjectOnce(t *testing.T) {
 	auditor, subjects := setUp(t, 0)
 	random := rand.New(rand.NewSource(1))

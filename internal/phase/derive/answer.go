@@ -84,6 +84,9 @@ func accept(subjects []subject, answer Answer, faults *task.Faults) (records rec
 			faults.Addf("%s is set aside as restated, but same_as (%q) is no statement with a property in this answer", id, aside.SameAs)
 		default:
 			faults.Require(id, "reason", string(aside.Reason))
+			if aside.Reason != record.Restated {
+				aside.SameAs = ""
+			}
 			records.SetAside = append(records.SetAside, record.SetAside{StatementID: id, Reason: aside.Reason, SameAs: aside.SameAs, Key: s.key})
 		}
 	}

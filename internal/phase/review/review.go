@@ -100,7 +100,8 @@ func (r *Reviewer) newTask(cases []brief.Case) task.Task {
 	t.Input = func() task.Input {
 		var findings strings.Builder
 		for _, c := range cases {
-			fmt.Fprintf(&findings, "%s  Path, as the finder sees it: %s\n\n", r.spec.Claim(c), plain.Line(c.Path))
+			fmt.Fprintf(&findings, "%s  Path, as the finder sees it: %s\n  Second opinion: %s\n\n",
+				r.spec.Claim(c), plain.Line(c.Path), plain.Line(c.Opinion))
 		}
 		cited := func(file string) bool {
 			return slices.ContainsFunc(docket.Cited, func(l record.Location) bool { return l.File == file })

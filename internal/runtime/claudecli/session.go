@@ -51,6 +51,8 @@ func (s *session) read(output io.Reader, turn *loop.Turn) error {
 			return nil
 		case err != nil:
 			return err
+		case e.Type == "result" && !e.IsError && !s.started:
+			return loop.Faultf(loop.Fatal, "Claude Code answered without saying which tools it offered the model")
 		case e.Type == "result":
 			s.result = &e
 		case e.Type == "system" && e.Subtype == "init":

@@ -87,7 +87,7 @@ func (c *conversation) run(ctx, waiting context.Context) (json.RawMessage, error
 			if c.refused {
 				return nil, fmt.Errorf("%w: %w", task.ErrRefused, reasons)
 			}
-			c.refused, next.Note = true, noteRefused+reasons.Error()
+			c.refused, next.Note = true, noteRefused+task.Block("reasons", reasons.Error())
 		}
 		c.size.pending += len(next.Note)
 		c.turn.History = append(c.turn.History, next)

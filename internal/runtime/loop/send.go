@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"time"
 
@@ -153,8 +154,10 @@ func (c *conversation) asFault(err error) *Fault {
 
 // Redact makes a server's words one short line without the key.
 func Redact(message, key string) string {
-	if len(key) >= 8 { // anything shorter is a placeholder, and may be part of a word
+	if len(key) >= 8 {
 		message = strings.ReplaceAll(message, key, "[key]")
+	} else if key != "" { // so short a key may be part of an innocent word
+		message = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(key)+`($|\W)`).ReplaceAllString(message, "$1[key]$2")
 	}
 	if message = plain.Line(message); len(message) > maxMessage {
 		return strings.ToValidUTF8(message[:maxMessage], "") + "…"
