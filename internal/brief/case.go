@@ -24,7 +24,7 @@ func (s *Spec) Property(p record.Property) string {
 	if passage, ok := s.Passages[p.Covers]; ok {
 		statement := passage.Statement
 		source := plain.Line(statement.Quote)
-		if statement.Form == record.Function {
+		if statement.Form == record.Function && statement.Name != "" {
 			source = "the definition of " + statement.Name
 		}
 		text += fmt.Sprintf("  From %s, %s: %s\n", statement.Spec, statement.Section, source)
