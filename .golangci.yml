@@ -20,7 +20,7 @@ linters:
     depguard:
       rules:
         base:
-          files: ["**/internal/record/**", "**/internal/plain/**", "!$test"]
+          files: ["**/internal/record/**", "**/internal/plain/**", "**/internal/ink/**", "!$test"]
           deny:
             - {pkg: "speca/internal/spec", desc: a higher layer}
             - {pkg: "speca/internal/target", desc: a higher layer}
@@ -39,6 +39,7 @@ linters:
             - {pkg: "speca/internal/report", desc: a higher layer}
             - {pkg: "speca/internal/trace", desc: a higher layer}
             - {pkg: "speca/internal/ask", desc: a higher layer}
+            - {pkg: "speca/internal/selection", desc: a higher layer}
             - {pkg: "speca/internal/setup", desc: a higher layer}
             - {pkg: "speca/internal/demo", desc: a higher layer}
             - {pkg: "speca/internal/cli", desc: a higher layer}
@@ -61,6 +62,7 @@ linters:
             - {pkg: "speca/internal/report", desc: a higher layer}
             - {pkg: "speca/internal/trace", desc: a higher layer}
             - {pkg: "speca/internal/ask", desc: a higher layer}
+            - {pkg: "speca/internal/selection", desc: a higher layer}
             - {pkg: "speca/internal/setup", desc: a higher layer}
             - {pkg: "speca/internal/demo", desc: a higher layer}
             - {pkg: "speca/internal/cli", desc: a higher layer}
@@ -79,6 +81,7 @@ linters:
             - {pkg: "speca/internal/report", desc: a higher layer}
             - {pkg: "speca/internal/trace", desc: a higher layer}
             - {pkg: "speca/internal/ask", desc: a higher layer}
+            - {pkg: "speca/internal/selection", desc: a higher layer}
             - {pkg: "speca/internal/setup", desc: a higher layer}
             - {pkg: "speca/internal/demo", desc: a higher layer}
             - {pkg: "speca/internal/cli", desc: a higher layer}
@@ -92,6 +95,7 @@ linters:
             - {pkg: "speca/internal/report", desc: a higher layer}
             - {pkg: "speca/internal/trace", desc: a higher layer}
             - {pkg: "speca/internal/ask", desc: a higher layer}
+            - {pkg: "speca/internal/selection", desc: a higher layer}
             - {pkg: "speca/internal/setup", desc: a higher layer}
             - {pkg: "speca/internal/demo", desc: a higher layer}
             - {pkg: "speca/internal/cli", desc: a higher layer}
@@ -99,7 +103,7 @@ linters:
             - {pkg: "speca/internal/mcp$", desc: a higher layer}
             - {pkg: "speca/internal/bench", desc: a higher layer}
         services:
-          files: ["**/internal/pipeline/**", "**/internal/report/**", "**/internal/trace/**", "**/internal/ask/**", "**/internal/setup/**", "**/internal/demo/**", "!$test"]
+          files: ["**/internal/pipeline/**", "**/internal/report/**", "**/internal/trace/**", "**/internal/ask/**", "**/internal/selection/**", "**/internal/setup/**", "**/internal/demo/**", "!$test"]
           deny:
             - {pkg: "speca/internal/cli", desc: a higher layer}
             - {pkg: "speca/internal/tui", desc: a higher layer}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/plain"
 	"speca/internal/record"
 )
@@ -27,8 +28,8 @@ func Detail(audit *finding.Audit, f finding.Finding, style Style) string {
 const briefQuote = 400
 
 func (p *page) finding(audit *finding.Audit, f finding.Finding, full bool) {
-	p.line(p.paint(faint, f.Property.ID), p.paint(severityInk(f), severityOf(f)), p.paint(bold, string(f.Verdict)), p.paint(cyan, f.Place()), p.paint(yellow, expertMark(f)))
-	p.prose(2, "", bold, f.Title)
+	p.line(p.paint(ink.Faint, f.Property.ID), p.paint(findingInk(f), severityOf(f)), p.paint(ink.Bold, string(f.Verdict)), p.paint(ink.Cyan, f.Place()), p.paint(ink.Yellow, expertMark(f)))
+	p.prose(2, "", ink.Bold, f.Title)
 	if f.Statement != nil {
 		quote := plain.Line(f.Statement.Quote)
 		if !full {
@@ -57,7 +58,7 @@ func (p *page) finding(audit *finding.Audit, f finding.Finding, full bool) {
 			p.prose(4, "proof_gap", "", member.Gap)
 		}
 	}
-	p.prose(2, "id", faint, audit.Ref(f))
+	p.prose(2, "id", ink.Faint, audit.Ref(f))
 }
 
 func (p *page) gates(f finding.Finding, reasons bool) {
@@ -65,7 +66,7 @@ func (p *page) gates(f finding.Finding, reasons bool) {
 		p.prose(2, "gates", "", "not reviewed yet")
 	}
 	if gates := Gates(f); gates != "" {
-		p.line("", p.tint(faint, "gates:")+" "+p.paint("", gates))
+		p.line("", p.tint(ink.Faint, "gates:")+" "+p.paint("", gates))
 	}
 	for _, step := range reviewSteps(f) {
 		if reasons && step.Passed {
@@ -79,26 +80,16 @@ func (p *page) code(citations []record.Citation) {
 		if citation.Text == "" {
 			continue
 		}
-		p.line("", p.paint(cyan, citation.String()), p.paint(faint, citation.Symbol))
+		p.line("", p.paint(ink.Cyan, citation.String()), p.paint(ink.Faint, citation.Symbol))
 		for i, line := range codeLines(citation) {
-			p.line("", p.tint(faint, fmt.Sprintf("%5d │", citation.Lines.Start+i))+" "+line)
+			p.line("", p.tint(ink.Faint, fmt.Sprintf("%5d │", citation.Lines.Start+i))+" "+line)
 		}
 	}
 }
 
 // codeLines gives cited code, safe to print and without the indentation that all its lines share.
 func codeLines(citation record.Citation) []string {
-	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(plain.Text(citation.Text), "\t", "    "), "\n"), "\n")
-	shared := len(citation.Text) * 4
-	for _, line := range lines {
-		if code := strings.TrimLeft(line, " "); code != "" {
-			shared = min(shared, len(line)-len(code))
-		}
-	}
-	for i, line := range lines {
-		lines[i] = line[min(shared, len(line)):]
-	}
-	return lines
+	return ink.Dedent(strings.Split(strings.TrimRight(citation.Text, "\r\n"), "\n"))
 }
 
 func described(property *record.Property) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 )
 
 // matrix shows, for several targets, the properties that any of them violates.
@@ -12,14 +13,14 @@ func (p *page) matrix(audit *finding.Audit, limit int) {
 	if len(violated) == 0 {
 		return
 	}
-	p.prose(0, "", bold, "Violated properties by target")
+	p.prose(0, "", ink.Bold, "Violated properties by target")
 	p.line()
 	rows := matrixCells(audit, violated[:min(limit, len(violated))])
 	for r, row := range rows {
 		for c, text := range row {
-			var with ink
+			var with ink.Ink
 			if r == 0 {
-				with = bold
+				with = ink.Bold
 			} else if c < len(audit.Targets) {
 				with = cellInk(violated[r-1].Cells[c])
 			}
@@ -28,7 +29,7 @@ func (p *page) matrix(audit *finding.Audit, limit int) {
 	}
 	p.table(rows)
 	if len(violated) > limit {
-		p.prose(0, "", faint, fmt.Sprintf("and %d more: see `speca report`", len(violated)-limit))
+		p.prose(0, "", ink.Faint, fmt.Sprintf("and %d more: see `speca report`", len(violated)-limit))
 	}
 	p.line()
 }
@@ -70,9 +71,9 @@ func cellText(cell *finding.Check) string {
 	return cell.Outcome.String()
 }
 
-func cellInk(cell *finding.Check) ink {
+func cellInk(cell *finding.Check) ink.Ink {
 	if cell == nil {
-		return faint
+		return ink.Faint
 	}
-	return [...]ink{finding.Violated: red, finding.NotChecked: yellow, finding.Uncertain: yellow, finding.Holds: green, finding.SetAside: faint}[cell.Outcome]
+	return [...]ink.Ink{finding.Violated: ink.Red, finding.NotChecked: ink.Yellow, finding.Uncertain: ink.Yellow, finding.Holds: ink.Green, finding.SetAside: ink.Faint}[cell.Outcome]
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/plain"
 	"speca/internal/record"
 )
@@ -81,7 +82,7 @@ func placed(t *finding.Target) int {
 func Status(w io.Writer, audit *finding.Audit, style Style, everyItem bool) error {
 	p := &page{Style: style}
 	for _, t := range audit.Targets {
-		p.prose(0, "", bold, targetText(t))
+		p.prose(0, "", ink.Bold, targetText(t))
 		var rows [][]string
 		for _, phase := range StandingOf(audit, t).Phases {
 			done, open := fmt.Sprintf("%d of %s", phase.Done, plain.Count(phase.Total, phase.Items)), ""
@@ -91,7 +92,7 @@ func Status(w io.Writer, audit *finding.Audit, style Style, everyItem bool) erro
 			if phase.OpenTasks > 0 {
 				open = plain.Count(phase.OpenTasks, "task") + " open"
 			}
-			rows = append(rows, []string{"", string(phase.Phase), phase.Phase.Name(), done, p.paint(yellow, open)})
+			rows = append(rows, []string{"", string(phase.Phase), phase.Phase.Name(), done, p.paint(ink.Yellow, open)})
 		}
 		p.table(rows)
 		if usage := t.Status.Usage; usage.Calls > 0 {

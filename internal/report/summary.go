@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 )
 
 // How much of a long audit the closing summary shows.
@@ -63,7 +64,7 @@ func writeText(w io.Writer, audit *finding.Audit, options Options) error {
 }
 
 func (p *page) heading(g group) {
-	p.prose(0, "", bold, fmt.Sprintf("%s (%d)", g.Heading, len(g.Findings)))
+	p.prose(0, "", ink.Bold, fmt.Sprintf("%s (%d)", g.Heading, len(g.Findings)))
 	p.line()
 }
 
@@ -81,13 +82,13 @@ func (p *page) list(audit *finding.Audit, findings []finding.Finding, limit int)
 			note = "[unreviewed]"
 		}
 		rows = append(rows, []string{
-			p.paint(faint, audit.Ref(f)), p.paint(severityInk(f), severityOf(f)), p.paint(cyan, f.Place()),
+			p.paint(ink.Faint, audit.Ref(f)), p.paint(findingInk(f), severityOf(f)), p.paint(ink.Cyan, f.Place()),
 			p.paint("", expertMark(f)+" "+note+" "+f.Title),
 		})
 	}
 	p.table(rows)
 	if rest := findings[len(rows):]; len(rest) > 0 {
-		p.prose(0, "", faint, fmt.Sprintf("and %d more (%s): see `speca browse` or `speca report`", len(rest), strings.Join(severityCounts(rest), ", ")))
+		p.prose(0, "", ink.Faint, fmt.Sprintf("and %d more (%s): see `speca browse` or `speca report`", len(rest), strings.Join(severityCounts(rest), ", ")))
 	}
 	p.line()
 }
@@ -102,7 +103,7 @@ func (p *page) table(rows [][]string) {
 	}
 	for _, row := range rows {
 		for i := range row[:len(row)-1] {
-			row[i] = pad(row[i], widths[i])
+			row[i] = ink.Fit(row[i], widths[i])
 		}
 		p.line(p.fit(strings.Join(row, "  ")))
 	}
@@ -111,7 +112,7 @@ func (p *page) table(rows [][]string) {
 // closing gives each target's counts and omissions, then the audit in a line.
 func (p *page) closing(audit *finding.Audit, everyItem bool) {
 	for _, t := range audit.Targets {
-		p.prose(0, "", bold, targetText(t))
+		p.prose(0, "", ink.Bold, targetText(t))
 		p.account(t, everyItem)
 	}
 	p.lastWord(audit)
@@ -123,18 +124,18 @@ func (p *page) account(t *finding.Target, everyItem bool) {
 	}
 	p.omissions(omissions(t), everyItem)
 	for _, note := range caveats(t) {
-		p.prose(2, "", faint, note)
+		p.prose(2, "", ink.Faint, note)
 	}
 	p.line()
 }
 
 func (p *page) lastWord(audit *finding.Audit) {
-	with := bold
+	with := ink.Bold
 	if len(audit.With(finding.Open))+audit.Hidden == 0 && audit.Complete() {
-		with = green
+		with = ink.Green
 	}
 	p.prose(0, "", with, headline(audit))
-	p.prose(0, "", yellow, Incomplete(audit))
+	p.prose(0, "", ink.Yellow, Incomplete(audit))
 }
 
 func (p *page) omissions(all []omission, everyItem bool) {
@@ -144,10 +145,10 @@ func (p *page) omissions(all []omission, everyItem bool) {
 		case everyItem:
 			p.prose(2, "", "", o.Heading())
 			for _, item := range o.Items {
-				p.prose(4, "", faint, item)
+				p.prose(4, "", ink.Faint, item)
 			}
 		case i == shown:
-			p.prose(2, "", faint, fmt.Sprintf("and %d more: see `speca status --all`", len(all)-shown))
+			p.prose(2, "", ink.Faint, fmt.Sprintf("and %d more: see `speca status --all`", len(all)-shown))
 			return
 		case o.Noun == "file" || o.Noun == "document":
 			p.prose(2, o.Heading(), "", some(o.Items, 3))

@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/plain"
-	"speca/internal/record"
 )
 
 // Style is how text is laid out.
@@ -18,28 +18,11 @@ type Style struct {
 	Color bool
 }
 
-// ink is the parameters of an SGR sequence. Only the terminal's own palette is used.
-type ink string
-
-const (
-	bold   ink = "1"
-	faint  ink = "2"
-	red    ink = "1;31"
-	green  ink = "32"
-	yellow ink = "1;33"
-	cyan   ink = "36"
-)
-
-func severityInk(f finding.Finding) ink {
-	switch {
-	case !f.Standing().Live():
-		return faint
-	case f.Severity.Rank() >= record.High.Rank():
-		return red
-	case f.Severity == record.Medium:
-		return yellow
+func findingInk(f finding.Finding) ink.Ink {
+	if !f.Standing().Live() {
+		return ink.Faint
 	}
-	return bold
+	return ink.Severity(f.Severity)
 }
 
 // page collects lines of text for a terminal.
@@ -54,14 +37,14 @@ func (p *page) writeTo(w io.Writer) error {
 }
 
 // paint puts text on one line, safe to print, in an ink.
-func (p *page) paint(with ink, text string) string { return p.tint(with, plain.Line(text)) }
+func (p *page) paint(with ink.Ink, text string) string { return p.tint(with, plain.Line(text)) }
 
 // tint colours text that is already safe.
-func (p *page) tint(with ink, text string) string {
-	if !p.Color || with == "" || text == "" {
+func (p *page) tint(with ink.Ink, text string) string {
+	if !p.Color {
 		return text
 	}
-	return "\x1b[" + string(with) + "m" + text + "\x1b[0m"
+	return with.On(text)
 }
 
 // line adds painted parts, two spaces apart.
@@ -71,12 +54,12 @@ func (p *page) line(parts ...string) {
 }
 
 // prose adds text, wrapped between words so that paths and ids stay whole.
-func (p *page) prose(indent int, label string, with ink, text string) {
+func (p *page) prose(indent int, label string, with ink.Ink, text string) {
 	p.flow(indent, label, with, strings.Fields(plain.Text(text)))
 }
 
 // flow adds safe phrases, wrapped between them. Lines after the first hang deeper than a label.
-func (p *page) flow(indent int, label string, with ink, phrases []string) {
+func (p *page) flow(indent int, label string, with ink.Ink, phrases []string) {
 	hang := indent
 	if label != "" {
 		label, hang = plain.Line(label)+": ", indent+2
@@ -89,7 +72,7 @@ func (p *page) flow(indent int, label string, with ink, phrases []string) {
 		if label == "" {
 			n = max(n, 1)
 		}
-		p.line(strings.Repeat(" ", indent) + p.tint(faint, label) + p.tint(with, strings.Join(phrases[:n], " ")))
+		p.line(strings.Repeat(" ", indent) + p.tint(ink.Faint, label) + p.tint(with, strings.Join(phrases[:n], " ")))
 		phrases, indent, label = phrases[n:], hang, ""
 	}
 }
@@ -109,10 +92,5 @@ func (p *page) fit(line string) string {
 	if p.Width <= 0 {
 		return line
 	}
-	return ansi.Truncate(line, p.Width, "…")
-}
-
-// pad fills painted text with spaces to a width.
-func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(width-ansi.StringWidth(text), 0))
+	return ink.Clip(line, p.Width)
 }

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/plain"
 )
 
@@ -225,7 +226,7 @@ func (b *browser) decide(f finding.Finding, action finding.Action, reason string
 	if action == finding.Dismiss {
 		b.moveTo(row) // it has gone to the end of the list, and the next has taken its place
 	}
-	b.status = green.on(plain.Line(f.ID) + " " + done)
+	b.status = ink.Green.On(plain.Line(f.ID) + " " + done)
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/record"
 )
 
@@ -131,8 +132,8 @@ func TestTheEditorGetsTheFileAsAnArgument(t *testing.T) {
 
 func TestHighlighting(t *testing.T) {
 	for _, test := range []struct{ file, line, want string }{
-		{"a.go", `if f("//") { // 1`, magenta.on("if") + " " + blue.on("f") + "(" + green.on(`"//"`) + ") { " + faint.on("// 1")},
-		{"a.py", `x // 2 # half`, "x // " + cyan.on("2") + " " + faint.on("# half")},
+		{"a.go", `if f("//") { // 1`, ink.Magenta.On("if") + " " + ink.Blue.On("f") + "(" + ink.Green.On(`"//"`) + ") { " + ink.Faint.On("// 1")},
+		{"a.py", `x // 2 # half`, "x // " + ink.Cyan.On("2") + " " + ink.Faint.On("# half")},
 		{"a.rs", `&'a T, &'a U`, `&'a T, &'a U`},
 	} {
 		if got := newHighlighter(test.file).line(test.line); got != test.want {
@@ -144,7 +145,7 @@ func TestHighlighting(t *testing.T) {
 func FuzzHighlightingKeepsTheText(f *testing.F) {
 	f.Add("a.c", `/* é */ "a\"b" 'c' "open\`)
 	f.Fuzz(func(t *testing.T, file, line string) {
-		line = printable(line)
+		line = ink.Printable(line)
 		if got := ansi.Strip(newHighlighter(file).line(line)); got != line {
 			t.Errorf("%q became %q", line, got)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/plain"
 	"speca/internal/record"
 )
@@ -44,7 +45,7 @@ func (b *browser) View() tea.View {
 	lines := make([]string, max(b.height, 3))
 	copy(lines[1:], body)
 	lines[0] = b.header()
-	lines[len(lines)-2], lines[len(lines)-1] = " "+cmp.Or(b.status, yellow.on(plain.Line(b.Notice))), " "+b.footer()
+	lines[len(lines)-2], lines[len(lines)-1] = " "+cmp.Or(b.status, ink.Yellow.On(plain.Line(b.Notice))), " "+b.footer()
 	view := tea.NewView(screen(lines, b.width, b.height))
 	view.AltScreen = true
 	return view
@@ -52,7 +53,7 @@ func (b *browser) View() tea.View {
 
 func (b *browser) report(err error) {
 	if err != nil {
-		b.status = red.on(plain.Line(err.Error()))
+		b.status = ink.Red.On(plain.Line(err.Error()))
 	}
 }
 
@@ -82,8 +83,8 @@ func (b *browser) header() string {
 	if len(b.Audit.Targets) == 1 {
 		subject = plain.Line(b.Audit.Targets[0].Name)
 	}
-	position := faint.on(fmt.Sprintf("%d/%d ", min(b.cursor+1, len(b.shown)), len(b.shown)))
-	return spread(" "+dotted(bold.on(subject), count, cyan.on(plain.Line(b.Filter))), position, b.width)
+	position := ink.Faint.On(fmt.Sprintf("%d/%d ", min(b.cursor+1, len(b.shown)), len(b.shown)))
+	return spread(" "+dotted(ink.Bold.On(subject), count, ink.Cyan.On(plain.Line(b.Filter))), position, b.width)
 }
 
 func (b *browser) rows() []string {
@@ -91,7 +92,7 @@ func (b *browser) rows() []string {
 	for i, f := range b.shown[b.top:min(b.top+b.listHeight(), len(b.shown))] {
 		row, width := " "+severityLabel(f.Severity)+" ", b.width-12
 		if b.width >= 70 {
-			row, width = row+fit(state(f), 12), width-12
+			row, width = row+ink.Fit(state(f), 12), width-12
 		}
 		place := f.Place()
 		if len(b.Audit.Targets) > 1 {
@@ -100,9 +101,9 @@ func (b *browser) rows() []string {
 		row += titleAndPlace(plain.Line(cmp.Or(f.Title, f.Property.ID)), plain.Line(place), width) + " "
 		switch {
 		case b.top+i == b.cursor:
-			row = reverse.on("›" + ansi.Strip(row))
+			row = ink.Reverse.On("›" + ansi.Strip(row))
 		case !f.Standing().Live():
-			row = faint.on(" " + ansi.Strip(row))
+			row = ink.Faint.On(" " + ansi.Strip(row))
 		default:
 			row = " " + row
 		}
@@ -115,7 +116,7 @@ func (b *browser) rows() []string {
 func state(f finding.Finding) string {
 	switch {
 	case f.Decision != nil:
-		return green.on(f.Decision.Action.Past())
+		return ink.Green.On(f.Decision.Action.Past())
 	case f.Verdict == record.ConfirmedVulnerability:
 		return "confirmed"
 	case f.Verdict == record.ConfirmedPotential:
@@ -134,7 +135,7 @@ func (b *browser) rule() string {
 	if below := len(b.detail) - b.scroll - b.detailHeight(); below > 0 {
 		more = " " + plain.Count(below, "more line") + ": Space ─"
 	}
-	return faint.on(strings.Repeat("─", max(b.width-ansi.StringWidth(more), 0)) + more)
+	return ink.Faint.On(strings.Repeat("─", max(b.width-ansi.StringWidth(more), 0)) + more)
 }
 
 // footer lists as many keys as fit, always ending with the way to the rest.
@@ -145,7 +146,7 @@ func (b *browser) footer() string {
 	keys := []string{"↑↓ move", "Enter full view", "/ filter", "a accept", "d dismiss", "e edit"}
 	switch {
 	case b.helping:
-		return faint.on("Any key goes back.")
+		return ink.Faint.On("Any key goes back.")
 	case b.picking:
 		keys = []string{"Enter ask about this", "↑↓ move", "/ filter"}
 	case b.zoomed:
@@ -154,7 +155,7 @@ func (b *browser) footer() string {
 	for ; ; keys = keys[:len(keys)-1] {
 		line := strings.Join(append(keys[:len(keys):len(keys)], "? help", "q quit"), " · ")
 		if len(keys) == 0 || ansi.StringWidth(line) < b.width {
-			return faint.on(line)
+			return ink.Faint.On(line)
 		}
 	}
 }

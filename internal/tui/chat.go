@@ -17,6 +17,7 @@ import (
 
 	"speca/internal/ask"
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/plain"
 	"speca/internal/task"
 )
@@ -39,9 +40,9 @@ func (t Terminal) Chat(ctx context.Context, f finding.Finding, conversation *ask
 		io.Writer
 	}{t.In, t.Out}, "› ")
 	c.measure()
-	c.print(wrap(bold, cmp.Or(f.Title, f.Property.ID), c.width)...)
-	c.print(dotted(severityInk(f.Severity).on(string(f.Severity)), string(f.Verdict), plain.Line(f.Place())), "")
-	c.print(wrap(faint, "Ask a question, or for a fix or a test. Nothing is changed or run. Ctrl-D leaves.", c.width)...)
+	c.print(wrap(ink.Bold, cmp.Or(f.Title, f.Property.ID), c.width)...)
+	c.print(dotted(ink.Severity(f.Severity).On(string(f.Severity)), string(f.Verdict), plain.Line(f.Place())), "")
+	c.print(wrap(ink.Faint, "Ask a question, or for a fix or a test. Nothing is changed or run. Ctrl-D leaves.", c.width)...)
 	c.print("")
 	for _, turn := range conversation.Session.Turns {
 		c.print(wrap("", "› "+turn.Question, c.width)...)
@@ -64,7 +65,7 @@ func (t Terminal) Chat(ctx context.Context, f finding.Finding, conversation *ask
 		if ctx.Err() != nil || errors.Is(err, task.ErrFatal) || errors.Is(err, task.ErrBudget) || errors.Is(err, task.ErrBreaker) {
 			return err
 		} else if err != nil {
-			c.print(append(wrap(red, err.Error(), c.width), "")...)
+			c.print(append(wrap(ink.Red, err.Error(), c.width), "")...)
 		}
 	}
 }
@@ -116,7 +117,7 @@ func (c *chat) spin() (stop func()) {
 		for {
 			select {
 			case now := <-time.After(frameEvery):
-				fmt.Fprint(c.text, "\r", spinner(now), " ", faint.on(fit(duration(now.Sub(started)), 6)))
+				fmt.Fprint(c.text, "\r", spinner(now), " ", ink.Faint.On(ink.Fit(duration(now.Sub(started)), 6)))
 			case <-stopped:
 				fmt.Fprint(c.Out, "\r", ansi.EraseEntireLine)
 				return
@@ -135,9 +136,9 @@ func (c *chat) show(turn ask.Turn) {
 	if turn.Diff != "" {
 		c.print("")
 		c.print(diffLines(turn.Diff)...)
-		c.print("", green.on("✓")+" The diff applies; it was not built or run. "+plain.Line(turn.DiffFile))
+		c.print("", ink.Green.On("✓")+" The diff applies; it was not built or run. "+plain.Line(turn.DiffFile))
 	}
-	c.print(faint.on(plain.Line(turn.Model)+" · "+dollars(turn.CostUSD)), "")
+	c.print(ink.Faint.On(plain.Line(turn.Model)+" · "+dollars(turn.CostUSD)), "")
 }
 
 // replyLines wraps prose, and colours fenced code, which it leaves whole for copying.
@@ -146,7 +147,7 @@ func replyLines(reply string, width int) []string {
 		lines []string
 		code  *highlighter
 	)
-	for line := range strings.SplitSeq(printable(reply), "\n") {
+	for line := range strings.SplitSeq(ink.Printable(reply), "\n") {
 		language, fence := strings.CutPrefix(strings.TrimSpace(line), "```")
 		switch {
 		case fence && code == nil:
@@ -167,13 +168,13 @@ func diffLines(diff string) []string {
 	for i, line := range lines {
 		switch {
 		case strings.HasPrefix(line, "diff "):
-			lines[i] = bold.on(line)
+			lines[i] = ink.Bold.On(line)
 		case strings.HasPrefix(line, "@@"):
-			lines[i] = cyan.on(line)
+			lines[i] = ink.Cyan.On(line)
 		case strings.HasPrefix(line, "+"):
-			lines[i] = green.on(line)
+			lines[i] = ink.Green.On(line)
 		case strings.HasPrefix(line, "-"):
-			lines[i] = red.on(line)
+			lines[i] = ink.Red.On(line)
 		}
 	}
 	return lines

@@ -11,6 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"speca/internal/ink"
 	"speca/internal/pipeline"
 	"speca/internal/plain"
 	"speca/internal/record"
@@ -82,7 +83,7 @@ func tick() tea.Cmd {
 
 func spinner(now time.Time) string {
 	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	return cyan.on(string(frames[now.UnixMilli()/frameEvery.Milliseconds()%int64(len(frames))]))
+	return ink.Cyan.On(string(frames[now.UnixMilli()/frameEvery.Milliseconds()%int64(len(frames))]))
 }
 
 func (d *dashboard) Init() tea.Cmd { return tick() }
@@ -137,9 +138,9 @@ func (d *dashboard) header() string {
 	}
 	times := dotted(clock, left)
 	if d.width < 60 {
-		return dotted(bold.on("speca"), times)
+		return dotted(ink.Bold.On("speca"), times)
 	}
-	return spread(dotted(bold.on("speca"), clip(plain.Line(d.model), d.width-40)), times, d.width)
+	return spread(dotted(ink.Bold.On("speca"), ink.Clip(plain.Line(d.model), d.width-40)), times, d.width)
 }
 
 func (d *dashboard) phaseRow(phase *phaseState) string {
@@ -150,57 +151,57 @@ func (d *dashboard) phaseRow(phase *phaseState) string {
 	}
 	switch {
 	case phase.running && phase.total > 0:
-		return spinner(d.now) + " " + bold.on(name) + d.gauge(cyan, float64(phase.done)/float64(phase.total)) +
+		return spinner(d.now) + " " + ink.Bold.On(name) + d.gauge(ink.Cyan, float64(phase.done)/float64(phase.total)) +
 			fmt.Sprintf("%d of %s", phase.done, plain.Count(phase.total, "task"))
 	case phase.running:
-		return spinner(d.now) + " " + bold.on(name) + faint.on(expected)
+		return spinner(d.now) + " " + ink.Bold.On(name) + ink.Faint.On(expected)
 	case phase.failed:
-		return red.on("✗") + " " + name + red.on("incomplete")
+		return ink.Red.On("✗") + " " + name + ink.Red.On("incomplete")
 	case phase.ended:
-		return green.on("✓") + " " + name + dotted(yield(phase.phase, phase.results), faint.on(duration(phase.took)))
+		return ink.Green.On("✓") + " " + name + dotted(yield(phase.phase, phase.results), ink.Faint.On(duration(phase.took)))
 	}
-	return faint.on("· " + name + expected)
+	return ink.Faint.On("· " + name + expected)
 }
 
 // gauge draws a share as a bar and a gap, or nothing on a narrow terminal.
-func (d *dashboard) gauge(colour ink, share float64) string {
+func (d *dashboard) gauge(colour ink.Ink, share float64) string {
 	width := min(d.width-40, 36)
 	if width < 6 {
 		return ""
 	}
 	full := int(min(max(share, 0), 1) * float64(width))
-	return colour.on(strings.Repeat("━", full)) + faint.on(strings.Repeat("─", width-full)) + "  "
+	return colour.On(strings.Repeat("━", full)) + ink.Faint.On(strings.Repeat("─", width-full)) + "  "
 }
 
 func (d *dashboard) totals() []string {
 	var rows []string
 	row := func(label, text string) {
 		if text != "" {
-			rows = append(rows, "  "+fit(label, 14)+text)
+			rows = append(rows, "  "+ink.Fit(label, 14)+text)
 		}
 	}
 	switch {
 	case d.budget > 0 && d.cost > 0.9*d.budget:
-		row("cost", d.gauge(red, d.cost/d.budget)+d.spending())
+		row("cost", d.gauge(ink.Red, d.cost/d.budget)+d.spending())
 	case d.budget > 0:
-		row("cost", d.gauge(green, d.cost/d.budget)+d.spending())
+		row("cost", d.gauge(ink.Green, d.cost/d.budget)+d.spending())
 	case d.cost > 0:
 		row("cost", d.spending())
 	}
 	row("properties", dotted(
-		counted(green, d.results["holds"], "proved"), counted(red, d.results["gap_found"], "with a gap"),
-		counted(yellow, d.results["uncertain"], "uncertain"), counted(faint, d.results["not_applicable"], "not applicable")))
+		counted(ink.Green, d.results["holds"], "proved"), counted(ink.Red, d.results["gap_found"], "with a gap"),
+		counted(ink.Yellow, d.results["uncertain"], "uncertain"), counted(ink.Faint, d.results["not_applicable"], "not applicable")))
 	row("findings", dotted(
-		counted(boldRed, len(d.confirmed), "confirmed"), counted(yellow, d.unconfirmed[record.NeedsManualReview], "to review by hand"),
-		counted("", d.unconfirmed[record.Downgraded], "downgraded"), counted(faint, d.unconfirmed[record.DisputedFP], "disputed")))
+		counted(ink.BoldRed, len(d.confirmed), "confirmed"), counted(ink.Yellow, d.unconfirmed[record.NeedsManualReview], "to review by hand"),
+		counted("", d.unconfirmed[record.Downgraded], "downgraded"), counted(ink.Faint, d.unconfirmed[record.DisputedFP], "disputed")))
 	return rows
 }
 
-func counted(colour ink, n int, what string) string {
+func counted(colour ink.Ink, n int, what string) string {
 	if n == 0 {
 		return ""
 	}
-	return colour.on(fmt.Sprintf("%d %s", n, what))
+	return colour.On(fmt.Sprintf("%d %s", n, what))
 }
 
 // findingRows lists the most severe findings in at most room lines, after an empty one.
@@ -218,17 +219,17 @@ func (d *dashboard) findingRows(room int) []string {
 		rows = append(rows, "  "+severityLabel(found.Severity)+"  "+titleAndPlace(plain.Line(found.Title), place, d.width-12))
 	}
 	if more := len(d.confirmed) - len(shown); more > 0 {
-		rows = append(rows, faint.on(fmt.Sprintf("  and %d more", more)))
+		rows = append(rows, ink.Faint.On(fmt.Sprintf("  and %d more", more)))
 	}
 	return rows
 }
 
 func (d *dashboard) footer() string {
 	if d.ctx.Err() != nil {
-		return yellow.on("Stopping. The answers so far are saved.")
+		return ink.Yellow.On("Stopping. The answers so far are saved.")
 	}
 	if d.note != "" {
-		return yellow.on(d.note)
+		return ink.Yellow.On(d.note)
 	}
-	return faint.on("Ctrl-C stops; the next run resumes.")
+	return ink.Faint.On("Ctrl-C stops; the next run resumes.")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/plain"
 	"speca/internal/record"
 )
@@ -27,10 +28,10 @@ type page struct {
 // detail draws a finding, which ref names, in lines of at most width cells.
 func detail(f finding.Finding, ref string, width int) []string {
 	p := &page{width: width}
-	p.add(wrap(bold, cmp.Or(f.Title, f.Property.ID), width)...)
+	p.add(wrap(ink.Bold, cmp.Or(f.Title, f.Property.ID), width)...)
 	p.add(strings.Split(ansi.Wrap(dotted(
-		severityInk(f.Severity).on(string(f.Severity)), string(f.Verdict), faint.on(plain.Line(ref)),
-		faint.on(plain.Line(strings.Join(f.Property.CWE, " ")))), width, ""), "\n")...)
+		ink.Severity(f.Severity).On(string(f.Severity)), string(f.Verdict), ink.Faint.On(plain.Line(ref)),
+		ink.Faint.On(plain.Line(strings.Join(f.Property.CWE, " ")))), width, ""), "\n")...)
 	p.add("")
 	p.requirementAndCode(f)
 	p.add("")
@@ -60,7 +61,7 @@ func detail(f finding.Finding, ref string, width int) []string {
 
 func (p *page) add(lines ...string) {
 	for _, line := range lines {
-		p.lines = append(p.lines, clip(line, p.width))
+		p.lines = append(p.lines, ink.Clip(line, p.width))
 	}
 }
 
@@ -75,7 +76,7 @@ func (p *page) requirementAndCode(f finding.Finding) {
 	width := min(p.width*2/5, 60)
 	text := requirement(f, width)
 	for row := range max(len(text), len(code)) {
-		p.add(fit(lineAt(text, row), width) + faint.on(" │ ") + lineAt(code, row))
+		p.add(ink.Fit(lineAt(text, row), width) + ink.Faint.On(" │ ") + lineAt(code, row))
 	}
 }
 
@@ -89,11 +90,11 @@ func lineAt(lines []string, row int) string {
 func requirement(f finding.Finding, width int) []string {
 	var lines []string
 	if f.Statement != nil {
-		lines = append(lines, bold.on(plain.Line(f.Source())))
-		lines = append(lines, wrap(yellow, f.Statement.Quote, width)...)
+		lines = append(lines, ink.Bold.On(plain.Line(f.Source())))
+		lines = append(lines, wrap(ink.Yellow, f.Statement.Quote, width)...)
 		lines = append(lines, "")
 	}
-	lines = append(lines, bold.on(plain.Line(f.Property.ID))+"  "+faint.on(plain.Line(string(f.Property.Origin))))
+	lines = append(lines, ink.Bold.On(plain.Line(f.Property.ID))+"  "+ink.Faint.On(plain.Line(string(f.Property.Origin))))
 	return append(lines, wrap("", f.Property.Description, width)...)
 }
 
@@ -112,9 +113,9 @@ func (p *page) decisions(f finding.Finding) {
 func (p *page) gates(gates []record.GateResult) {
 	var lines []string
 	for _, gate := range gates {
-		mark := green.on("✓ ")
+		mark := ink.Green.On("✓ ")
 		if !gate.Passed {
-			mark = red.on("✗ ")
+			mark = ink.Red.On("✗ ")
 		}
 		name := strings.ReplaceAll(strings.TrimSuffix(string(gate.Gate), "_check"), "_", " ")
 		for _, line := range wrap("", strings.TrimSuffix(name+": "+gate.Reason, ": "), p.textWidth()-2) {
@@ -132,11 +133,11 @@ func (p *page) labelled(label string, lines []string) {
 		return
 	}
 	if p.narrow() {
-		p.add(bold.on(label))
+		p.add(ink.Bold.On(label))
 		p.add(lines...)
 	} else {
 		for _, line := range lines {
-			p.add(fit(bold.on(label), labelWidth) + line)
+			p.add(ink.Fit(ink.Bold.On(label), labelWidth) + line)
 			label = ""
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"speca/internal/finding"
+	"speca/internal/ink"
 	"speca/internal/plain"
 	"speca/internal/record"
 )
@@ -25,7 +26,7 @@ const (
 // excerpt draws cited lines, marked, under their place. If root has the file
 // and it still says the same, up to around lines on each side are drawn too.
 func excerpt(root string, cited record.Citation, around int) []string {
-	rows := []string{bold.on(plain.Line(finding.Place(cited.Location))) + "  " + faint.on(plain.Line(cited.Symbol))}
+	rows := []string{ink.Bold.On(plain.Line(finding.Place(cited.Location))) + "  " + ink.Faint.On(plain.Line(cited.Symbol))}
 	marked, lines := cited.Lines, strings.Split(strings.TrimSuffix(cited.Text, "\n"), "\n")
 	first, file := marked.Start, fileLines(root, cited.File)
 	inFile := 0 < first && first <= marked.End && marked.End <= len(file)
@@ -37,16 +38,19 @@ func excerpt(root string, cited record.Citation, around int) []string {
 		return rows
 	}
 	if cited.Text == "" {
-		rows[0] += faint.on(" (as it is now)")
+		rows[0] += ink.Faint.On(" (as it is now)")
 		lines = lines[:min(len(lines), longestUnquoted)]
 	}
 	digits := len(strconv.Itoa(first + len(lines) - 1))
 	colours := newHighlighter(cited.File)
-	for i, line := range dedent(lines) {
+	for i, line := range lines {
+		lines[i] = line[:min(len(line), widestLine)]
+	}
+	for i, line := range ink.Dedent(lines) {
 		number := first + i
-		gutter := faint.on(fmt.Sprintf("  %*d", digits, number))
+		gutter := ink.Faint.On(fmt.Sprintf("  %*d", digits, number))
 		if marked.Start <= number && number <= marked.End {
-			gutter = boldRed.on(fmt.Sprintf("▶ %*d", digits, number))
+			gutter = ink.BoldRed.On(fmt.Sprintf("▶ %*d", digits, number))
 		}
 		rows = append(rows, gutter+"  "+colours.line(line))
 	}
@@ -65,19 +69,4 @@ func fileLines(root, file string) []string {
 	defer dir.Close()
 	data, _ := fs.ReadFile(dir.FS(), file) // the citation's own text stands in
 	return strings.Split(strings.TrimSuffix(strings.ReplaceAll(string(plain.Decode(data)), "\r\n", "\n"), "\n"), "\n")
-}
-
-// dedent makes lines printable, and removes the indentation that they share.
-func dedent(lines []string) []string {
-	printed, shared := make([]string, len(lines)), widestLine
-	for i, line := range lines {
-		printed[i] = printable(line[:min(len(line), widestLine)])
-		if text := strings.TrimLeft(printed[i], " "); text != "" {
-			shared = min(shared, len(printed[i])-len(text))
-		}
-	}
-	for i, line := range printed {
-		printed[i] = line[min(shared, len(line)):]
-	}
-	return printed
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"speca/internal/ink"
 	"speca/internal/target"
 )
 
@@ -40,32 +41,32 @@ func (h *highlighter) line(text string) string {
 	var coloured strings.Builder
 	for text != "" {
 		length, colour := h.token(text)
-		coloured.WriteString(colour.on(text[:length]))
+		coloured.WriteString(colour.On(text[:length]))
 		text = text[length:]
 	}
 	return coloured.String()
 }
 
 // token measures the token that text begins with.
-func (h *highlighter) token(text string) (length int, colour ink) {
+func (h *highlighter) token(text string) (length int, colour ink.Ink) {
 	switch {
 	case h.inBlock:
 		end := strings.Index(text, "*/")
 		if h.inBlock = end < 0; h.inBlock {
-			return len(text), faint
+			return len(text), ink.Faint
 		}
-		return end + 2, faint
+		return end + 2, ink.Faint
 	case strings.HasPrefix(text, h.comment):
-		return len(text), faint
+		return len(text), ink.Faint
 	case h.comment == "//" && strings.HasPrefix(text, "/*"):
 		h.inBlock = true
-		return 2, faint
+		return 2, ink.Faint
 	case text[0] == '"' || text[0] == '`' || text[0] == '\'':
 		length := quoted(text)
 		if length == 0 || h.ticks && text[0] == '\'' && length > len(`'\n'`) {
 			return 1, ""
 		}
-		return length, green
+		return length, ink.Green
 	}
 	length = strings.IndexFunc(text+" ", func(r rune) bool {
 		return r != '_' && r < unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r)
@@ -74,11 +75,11 @@ func (h *highlighter) token(text string) (length int, colour ink) {
 	case length == 0:
 		return 1, ""
 	case unicode.IsDigit(rune(text[0])):
-		return length, cyan
+		return length, ink.Cyan
 	case strings.Contains(keywords, " "+text[:length]+" "):
-		return length, magenta
+		return length, ink.Magenta
 	case strings.HasPrefix(text[length:], "("):
-		return length, blue
+		return length, ink.Blue
 	}
 	return length, ""
 }
