@@ -90,11 +90,7 @@ func (f *askFlags) split(args []string) (ids, files []string) {
 }
 
 func (a *app) ask(ctx context.Context, id string, flags *askFlags) error {
-	selected, err := a.selectFindings(ctx, flags.from, flags.repo)
-	if err != nil {
-		return err
-	}
-	audit, err := selected.audit()
+	_, audit, err := a.selectFindings(ctx, flags.from, flags.repo)
 	if err != nil {
 		return err
 	}

@@ -39,17 +39,13 @@ func (a *app) browseCommand() *cobra.Command {
 		if err := cmp.Or(aloneErr, err); err != nil {
 			return exitf(exitUsage, "%w", err)
 		}
-		selected, err := a.selectFindings(command.Context(), patterns, repo)
-		if err != nil {
-			return err
-		}
-		audit, err := selected.audit()
+		selected, audit, err := a.selectFindings(command.Context(), patterns, repo)
 		if err != nil {
 			return err
 		}
 		if terminal, ok := a.terminal(); ok && len(audit.Findings) > 0 {
 			listing := a.listing(audit)
-			listing.Filter, listing.Decide = source, selected.decide
+			listing.Filter, listing.Decide = source, selected.Decide
 			return terminal.Browse(command.Context(), listing)
 		}
 		matched := audit.Select(match)
@@ -89,20 +85,6 @@ func warnings(audit *finding.Audit) []string {
 		return []string{warning}
 	}
 	return []string{}
-}
-
-func (s *selection) decide(audit *finding.Audit, f finding.Finding, action finding.Action, reason string) (*finding.Audit, error) {
-	err := finding.UpdateTriage(s.triagePath, func(triage *finding.Triage) error {
-		if action == "" {
-			triage.Reopen(f)
-			return nil
-		}
-		return triage.Decide(audit, f, action, reason)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return s.audit()
 }
 
 type browseSummary struct {

@@ -23,6 +23,7 @@ type app struct {
 	outputDir   string
 	namedOutput bool // by the flag, and not by default
 	json, noTUI bool
+	triageFile  string
 }
 
 // Main runs speca as the current process and returns its exit code.

@@ -19,19 +19,6 @@ import (
 	"speca/internal/store"
 )
 
-// audit gives the findings and outcomes in the output directory, with triage applied.
-func (a *app) audit(ctx context.Context) (*finding.Audit, error) {
-	results, err := a.results(ctx)
-	if err != nil {
-		return nil, err
-	}
-	triage, err := finding.ReadTriage(a.triagePath())
-	if err != nil {
-		return nil, err
-	}
-	return finding.Collect(results, triage), nil
-}
-
 type reportFlags struct {
 	format, output, finding, filter string
 	counts                          bool

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"speca/internal/record"
 )
@@ -97,6 +98,17 @@ func (f Finding) DroppedBy() (step, reason string) {
 		return "triage", f.Decision.Reason
 	}
 	return "", ""
+}
+
+// TriageText says what a person decided, or that a decision no longer applies.
+func (f Finding) TriageText() string {
+	switch {
+	case f.Decision != nil:
+		return strings.TrimSuffix(f.Decision.Action.Past()+": "+f.Decision.Reason, ": ")
+	case f.Lapsed != nil:
+		return strings.TrimSuffix("was "+f.Lapsed.Action.Past()+", but the cited code has changed since: "+f.Lapsed.Reason, ": ")
+	}
+	return ""
 }
 
 // Anchor is the faulty line, or where the missing check belongs. An imported

@@ -13,11 +13,11 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 	"github.com/tailscale/hujson"
 
 	"speca/internal/plain"
 	"speca/internal/record"
+	"speca/internal/store"
 )
 
 // TriageFile is the name of the triage file in the output directory.
@@ -59,14 +59,15 @@ type Action string
 const (
 	Accept  Action = "accept"  // the finding is real; it still fails --fail-on
 	Dismiss Action = "dismiss" // it is wrong, or will not be mended
+	Reopen  Action = "reopen"  // takes a decision back, and is never stored
 )
 
-// UnmarshalText accepts an action in any case.
+// UnmarshalText accepts a stored action in any case.
 func (a *Action) UnmarshalText(text []byte) error {
 	return record.ParseEnum(a, bytes.TrimSpace(text), []Action{Accept, Dismiss})
 }
 
-// Past gives the action as a report says it: "accepted" or "dismissed".
+// Past gives the action as a report says it: "accepted", "dismissed" or "reopened".
 func (a Action) Past() string { return string(a) + "ed" }
 
 // ReadTriage reads a triage file. A missing or empty one has no decisions.
@@ -127,11 +128,11 @@ func UpdateTriage(path string, change func(*Triage) error) error {
 	if err := change(&triage); err != nil {
 		return err
 	}
-	return triage.Write(path)
+	return triage.write(path)
 }
 
-// Write stores the decisions in a fixed order, replacing the file atomically.
-func (t *Triage) Write(path string) error {
+// write stores the decisions in a fixed order, replacing the file atomically.
+func (t *Triage) write(path string) error {
 	if t.commented {
 		return fmt.Errorf("%s has comments, which writing it would lose; move them into the reasons", path)
 	}
@@ -145,10 +146,7 @@ func (t *Triage) Write(path string) error {
 	if err := encoder.Encode(Triage{FormatVersion: record.FormatVersion, Decisions: append([]Decision{}, t.Decisions...)}); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, data.Bytes(), 0o644)
+	return store.WriteFile(path, data.Bytes())
 }
 
 // Decide records an action on the finding and on every other report of the same
@@ -158,7 +156,10 @@ func (t *Triage) Decide(audit *Audit, f Finding, action Action, reason string) e
 	if action == Dismiss && reason == "" {
 		return errors.New("a dismissal needs a reason, for whoever reads the file next")
 	}
-	t.Reopen(f)
+	t.forget(f)
+	if action == Reopen {
+		return nil
+	}
 	for member := range f.Members() {
 		d := Decision{FindingID: member.ID, Action: action, Reason: reason, Title: member.Title, Gap: member.Gap}
 		if len(audit.Targets) > 1 {
@@ -172,8 +173,8 @@ func (t *Triage) Decide(audit *Audit, f Finding, action Action, reason string) e
 	return nil
 }
 
-// Reopen forgets what was decided about the finding, lapsed or not.
-func (t *Triage) Reopen(f Finding) {
+// forget removes what was decided about the finding, lapsed or not.
+func (t *Triage) forget(f Finding) {
 	// The copy keeps the decisions that collected findings point to as they were.
 	t.Decisions = slices.DeleteFunc(slices.Clone(t.Decisions), func(d Decision) bool {
 		for member := range f.Members() {

@@ -71,7 +71,9 @@ func TestADismissalCoversTheClusterAndNoNewcomer(t *testing.T) {
 	audit := r.collect(triage)
 	wantIDs(t, audit.Failing(record.Low), "new")
 
-	triage.Reopen(audit.With(Dismissed)[0])
+	if err := triage.Decide(audit, audit.With(Dismissed)[0], Reopen, ""); err != nil {
+		t.Fatal(err)
+	}
 	if len(triage.Decisions) != 0 {
 		t.Errorf("reopening left %v", triage.Decisions)
 	}

@@ -57,7 +57,9 @@ func (w Workspace) load(ctx context.Context, name string) (*record.Results, erro
 		return nil, err
 	}
 	owner := owners(answers)
+	results.Held = make(map[string][]string, len(answers))
 	for _, a := range answers {
+		results.Held[dir.Path(a.Name)] = findingIDs(a.Records)
 		a.Route(func(key string) *record.Records {
 			if owner[key] != a {
 				return nil
@@ -66,6 +68,21 @@ func (w Workspace) load(ctx context.Context, name string) (*record.Results, erro
 		})
 	}
 	return results, nil
+}
+
+func findingIDs(records record.Records) (ids []string) {
+	for _, item := range records.Audits {
+		for _, candidate := range item.Candidates {
+			ids = append(ids, candidate.ID)
+		}
+	}
+	for _, challenge := range records.Challenges {
+		ids = append(ids, challenge.FindingID)
+	}
+	for _, review := range records.Reviews {
+		ids = append(ids, review.FindingID)
+	}
+	return ids
 }
 
 // standing holds files against the code, if it is at hand and has changed since the last run.

@@ -8,6 +8,9 @@ type Results struct {
 	Spec Specification
 	Records
 	Status Status
+	// Held gives, by the path of each file read, the ids of the findings that it speaks
+	// of. Imported files know only the ids of properties.
+	Held map[string][]string
 }
 
 // Status is how the last run left things.

@@ -51,7 +51,7 @@ func (p *page) finding(audit *finding.Audit, f finding.Finding, full bool) {
 	if step, reason := f.DroppedBy(); f.Standing() == finding.Dropped {
 		p.prose(2, "dropped by "+step, "", reasonOrNone(reason))
 	}
-	p.prose(2, "triage", "", triageText(f))
+	p.prose(2, "triage", "", f.TriageText())
 	for _, member := range f.Also {
 		p.prose(2, "also", "", strings.Join([]string{member.Property.ID, expertMark(member), member.Place(), member.Title}, " "))
 		if full && member.Gap != f.Gap {

@@ -63,7 +63,7 @@ func htmlFunctions(audit *finding.Audit) template.FuncMap {
 	return template.FuncMap{
 		"subject": subject, "headline": headline, "incomplete": Incomplete, "groups": groups, "counts": counts,
 		"caveats": caveats, "omissions": omissions, "targetText": targetText, "severity": severityOf, "origin": originText,
-		"steps": reviewSteps, "triage": triageText, "impact": impact, "cellText": cellText, "source": finding.Source,
+		"steps": reviewSteps, "impact": impact, "cellText": cellText, "source": finding.Source,
 		"excerpt": newExcerpt, "bar": bar, "severities": severitiesIn, "ref": audit.Ref, "count": plain.Count,
 		"slug":   func(v any) string { return strings.ToLower(strings.ReplaceAll(fmt.Sprint(v), " ", "-")) },
 		"spaced": func(v record.Verdict) string { return strings.ToLower(strings.ReplaceAll(string(v), "_", " ")) },

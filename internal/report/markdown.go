@@ -79,7 +79,7 @@ func (m *markdown) finding(audit *finding.Audit, f finding.Finding, level string
 	if step, reason := f.DroppedBy(); f.Standing() == finding.Dropped {
 		m.block("> **Dropped by %s.** %s", step, reasonOrNone(reason))
 	}
-	m.block("> **Triage:** %s", triageText(f))
+	m.block("> **Triage:** %s", f.TriageText())
 
 	m.block(level + "# Requirement")
 	if s := f.Statement; s != nil && s.Form != record.Prose && strings.Contains(s.Quote, "\n") {

@@ -228,17 +228,6 @@ func reviewSteps(f finding.Finding) (steps []step) {
 	return steps
 }
 
-// triageText says what a person decided, or that a decision no longer applies.
-func triageText(f finding.Finding) string {
-	switch {
-	case f.Decision != nil:
-		return strings.TrimSuffix(f.Decision.Action.Past()+": "+f.Decision.Reason, ": ")
-	case f.Lapsed != nil:
-		return strings.TrimSuffix("was "+f.Lapsed.Action.Past()+", but the cited code has changed since: "+f.Lapsed.Reason, ": ")
-	}
-	return ""
-}
-
 // impact is the review's account, unless that is already given as the reason for dropping.
 func impact(f finding.Finding) string {
 	if _, reason := f.DroppedBy(); f.Review == nil || f.Review.Impact == reason {

@@ -21,7 +21,7 @@ type Listing struct {
 	Notice string
 	// Editor is a shell command.
 	Editor string
-	// Decide stores a decision, or with no action forgets it, and gives the audit as it then stands.
+	// Decide stores a decision, and gives the audit as it then stands.
 	Decide func(audit *finding.Audit, f finding.Finding, action finding.Action, reason string) (*finding.Audit, error)
 }
 
@@ -168,7 +168,7 @@ func (b *browser) act(key string, f finding.Finding) tea.Cmd {
 	case key == "d":
 		b.ask("Dismiss, because: ", "", func(reason string) error { return b.decide(f, finding.Dismiss, reason) })
 	case key == "u" && (f.Decision != nil || f.Lapsed != nil):
-		b.report(b.decide(f, "", ""))
+		b.report(b.decide(f, finding.Reopen, ""))
 	}
 	return nil
 }
@@ -219,14 +219,10 @@ func (b *browser) decide(f finding.Finding, action finding.Action, reason string
 	if err := b.filter(b.Filter); err != nil {
 		return err
 	}
-	done := "reopened"
-	if action != "" {
-		done = action.Past()
-	}
 	if action == finding.Dismiss {
 		b.moveTo(row) // it has gone to the end of the list, and the next has taken its place
 	}
-	b.status = ink.Green.On(plain.Line(f.ID) + " " + done)
+	b.status = ink.Green.On(plain.Line(f.ID) + " " + action.Past())
 	return nil
 }
 

@@ -36,10 +36,7 @@ func listing(n int, root, suffix string) Listing {
 	results.Spec.Documents = []record.Document{{Sections: []record.Section{section}}}
 	var triage finding.Triage
 	return Listing{Audit: finding.Collect([]*record.Results{results}, triage), Decide: func(audit *finding.Audit, f finding.Finding, action finding.Action, reason string) (*finding.Audit, error) {
-		var err error
-		if triage.Reopen(f); action != "" {
-			err = triage.Decide(audit, f, action, reason)
-		}
+		err := triage.Decide(audit, f, action, reason)
 		return finding.Collect([]*record.Results{results}, triage), err
 	}}
 }

@@ -99,12 +99,7 @@ func requirement(f finding.Finding, width int) []string {
 }
 
 func (p *page) decisions(f finding.Finding) {
-	if d := f.Decision; d != nil {
-		p.field("Triage", strings.TrimSuffix(d.Action.Past()+": "+d.Reason, ": "))
-	}
-	if d := f.Lapsed; d != nil {
-		p.field("Triage", strings.TrimSuffix("was "+d.Action.Past()+", but the cited code has changed since: "+d.Reason, ": "))
-	}
+	p.field("Triage", f.TriageText())
 	if f.Standing() == finding.Preexisting {
 		p.field("Age", "older than the audited change")
 	}

@@ -24,8 +24,8 @@ import (
 )
 
 // Read joins the files of one run into results. Where several speak of one
-// property, the one written last holds. The
-// TARGET_INFO.json beside them, if any, names the target.
+// property, the one written last holds. The TARGET_INFO.json beside them, or
+// else their directory, names the target.
 func Read(paths []string) (*record.Results, error) {
 	paths = inOrderWritten(paths)
 	files, errs := make([]file, len(paths)), make([]error, len(paths))
@@ -51,8 +51,11 @@ func Read(paths []string) (*record.Results, error) {
 	}
 	results := run.results()
 	if len(paths) > 0 {
-		info, err := target.ReadInfo(filepath.Join(filepath.Dir(paths[0]), target.InfoFile))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		dir := filepath.Dir(paths[0])
+		info, err := target.ReadInfo(filepath.Join(dir, target.InfoFile))
+		if errors.Is(err, fs.ErrNotExist) {
+			info.ProjectName = filepath.Base(dir)
+		} else if err != nil {
 			return nil, err
 		}
 		results.Target, results.Status.Commit = info, info.Commit
@@ -141,6 +144,7 @@ type run struct {
 	behaviours []record.Behaviour
 	entries    []*entry
 	byID       map[string]*entry
+	held       map[string][]string
 }
 
 type entry struct {
@@ -150,7 +154,7 @@ type entry struct {
 	review            *review
 }
 
-func newRun() *run { return &run{byID: map[string]*entry{}} }
+func newRun() *run { return &run{byID: map[string]*entry{}, held: map[string][]string{}} }
 
 func (r *run) add(path string, f file) error {
 	documents := slices.Concat(f.FoundSpecs, f.URLs)
@@ -164,16 +168,16 @@ func (r *run) add(path string, f file) error {
 		r.addBehaviour(filepath.Dir(path), b)
 	}
 	for i, p := range f.Properties {
-		r.entry(p.id()).derived = &f.Properties[i]
+		r.entry(path, p.id()).derived = &f.Properties[i]
 	}
 	for i, p := range f.WithCode {
-		r.entry(p.id()).resolved = &f.WithCode[i]
+		r.entry(path, p.id()).resolved = &f.WithCode[i]
 	}
 	for i, a := range f.Audits {
-		r.entry(cmp.Or(a.PropertyID, a.CheckID, a.ChecklistID)).audit = &f.Audits[i]
+		r.entry(path, cmp.Or(a.PropertyID, a.CheckID, a.ChecklistID)).audit = &f.Audits[i]
 	}
 	for i, v := range f.Reviews {
-		r.entry(cmp.Or(v.PropertyID, v.CheckID)).review = &f.Reviews[i]
+		r.entry(path, cmp.Or(v.PropertyID, v.CheckID)).review = &f.Reviews[i]
 	}
 	if r.byID[""] != nil {
 		return errors.New("an item has no property_id")
@@ -181,7 +185,9 @@ func (r *run) add(path string, f file) error {
 	return nil
 }
 
-func (r *run) entry(id string) *entry {
+// entry gives the entry of a property that the file at path speaks of.
+func (r *run) entry(path, id string) *entry {
+	r.held[path] = append(r.held[path], id)
 	if r.byID[id] == nil {
 		r.byID[id] = &entry{id: id}
 		r.entries = append(r.entries, r.byID[id])
@@ -190,7 +196,7 @@ func (r *run) entry(id string) *entry {
 }
 
 func (r *run) results() *record.Results {
-	results := &record.Results{Spec: r.spec}
+	results := &record.Results{Spec: r.spec, Held: r.held}
 	n := len(r.entries)
 	results.Records = record.Records{
 		Behaviours: r.behaviours,

@@ -1,4 +1,4 @@
-package ask
+package selection
 
 import (
 	"bytes"
@@ -12,9 +12,9 @@ import (
 	"speca/internal/record"
 )
 
-// ReadPrinted reads findings as `speca browse --json` prints them, with one
+// readPrinted reads findings as `speca browse --json` prints them, with one
 // Results for each target. Other JSON objects give none.
-func ReadPrinted(path string) ([]*record.Results, error) {
+func readPrinted(path string) ([]*record.Results, error) {
 	data, err := plain.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -40,15 +40,16 @@ func ReadPrinted(path string) ([]*record.Results, error) {
 			continue
 		}
 		if byTarget[printed.Target] == nil {
-			byTarget[printed.Target] = &record.Results{Target: record.TargetInfo{ProjectName: printed.Target}}
+			byTarget[printed.Target] = &record.Results{Target: record.TargetInfo{ProjectName: printed.Target}, Held: map[string][]string{}}
 			all = append(all, byTarget[printed.Target])
 		}
-		restore(byTarget[printed.Target], printed)
+		restore(byTarget[printed.Target], path, printed)
 	}
 }
 
 // restore adds the records that a printed finding was made from.
-func restore(results *record.Results, f finding.JSON) {
+func restore(results *record.Results, path string, f finding.JSON) {
+	results.Held[path] = append(results.Held[path], f.PropertyID)
 	property := record.Property{ID: f.PropertyID, Description: f.Property, Origin: f.Origin, Severity: f.Severity}
 	if f.Requirement != "" {
 		property.Covers = f.FindingID
@@ -69,6 +70,6 @@ func restore(results *record.Results, f finding.JSON) {
 		})
 	}
 	for _, other := range f.Also {
-		restore(results, other)
+		restore(results, path, other)
 	}
 }
