@@ -1,96 +1,11 @@
 package code
 
 import (
-	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"speca/internal/code/syntax"
 )
-
-// Callers lists the lines that call a name. For a qualified name it leaves out
-// the calls that plainly mean a namesake.
-func (x *Index) Callers(name string) []Site {
-	qualifier, bare := splitName(name)
-	word, _ := x.Lookup(bare)
-	meant := x.under(qualifier, x.Named(word))
-	return x.sites(word, syntax.Call, func(from ID, call use) bool {
-		if len(meant) == 0 {
-			return true
-		}
-		targets, sure := x.resolve(from, call)
-		return !sure || slices.ContainsFunc(targets, func(id ID) bool { return slices.Contains(meant, id) })
-	})
-}
-
-// Writers lists the lines that assign, initialize or change a field or variable.
-func (x *Index) Writers(field string) []Site {
-	_, bare := splitName(field)
-	word, _ := x.Lookup(bare)
-	return x.sites(word, syntax.Write, func(ID, use) bool { return true })
-}
-
-func (x *Index) sites(word WordID, how syntax.Use, keep func(ID, use) bool) []Site {
-	var sites []Site
-	for _, posting := range x.Postings(word) {
-		if posting.use&how == 0 {
-			continue
-		}
-		in := x.Symbol(posting.Symbol)
-		for _, u := range x.uses.at(int(in.ID)) {
-			if u.word == word && u.how&how != 0 && keep(in.ID, u) {
-				sites = append(sites, Site{File: in.File, Line: int(u.line), In: in})
-			}
-		}
-	}
-	return inOrder(sites)
-}
-
-// References lists the lines of code that hold a name, other than where it is
-// defined. It reads the files that hold it.
-func (x *Index) References(name string) []Site {
-	_, bare := splitName(name)
-	word, _ := x.Lookup(bare)
-	var (
-		sites   []Site
-		file    syntax.File
-		scanned string
-	)
-	for _, posting := range x.Postings(word) {
-		in := x.Symbol(posting.Symbol)
-		if posting.Code == 0 || in.File == scanned {
-			continue
-		}
-		scanned = in.File
-		source, err := x.Tree.Read(in.File)
-		if err != nil {
-			continue // gone since it was indexed, and its references with it
-		}
-		file.Scan(languageOf(in.File), source)
-		for _, part := range x.partsOf(x.symbols[in.ID].file) {
-			for _, token := range file.TokensIn(part.Span) {
-				if file.Text(token.Span) == bare && token.Start != x.symbols[part.symbol].nameAt {
-					sites = append(sites, Site{File: in.File, Line: int(token.Line), In: x.Symbol(part.symbol)})
-				}
-			}
-		}
-	}
-	return inOrder(sites)
-}
-
-func (x *Index) partsOf(file uint32) []part {
-	first, end := x.symbolsIn(file)
-	return partition(x.symbols[first:end], first)
-}
-
-// inOrder sorts sites and keeps one for each line.
-func inOrder(sites []Site) []Site {
-	slices.SortStableFunc(sites, func(a, b Site) int {
-		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-	})
-	return slices.CompactFunc(sites, func(a, b Site) bool { return a.Line == b.Line && a.File == b.File })
-}
 
 // maxNamesakes is the most definitions that an ambiguous call is taken to reach.
 const maxNamesakes = 4
@@ -138,7 +53,8 @@ func (x *Index) reached(from ID, u use) []ID {
 	if u.how&syntax.Call == 0 {
 		return nil
 	}
-	if targets, _ := x.resolve(from, u); len(targets) <= maxNamesakes {
+	functions := x.only(x.Named(u.word), func(s *symbol) bool { return s.kind.Runs() && x.symbols[from].sees(s) })
+	if targets, _ := x.resolve(from, u, functions); len(targets) <= maxNamesakes {
 		return targets
 	}
 	return nil
@@ -195,9 +111,8 @@ func (x *Index) variablesSeenBy(id ID) []WordID {
 }
 
 func (x *Index) holds(id ID, word WordID) bool {
-	postings := x.Postings(word)
-	i, ok := slices.BinarySearchFunc(postings, id, func(p Posting, id ID) int { return cmp.Compare(p.Symbol, id) })
-	return ok && postings[i].Code > 0
+	postings := x.postingsFrom(word, id)
+	return len(postings) > 0 && postings[0].Symbol == id && postings[0].Code > 0
 }
 
 // find gives the id of a symbol, which may have been rebuilt from a record.

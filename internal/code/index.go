@@ -82,16 +82,7 @@ func (x *Index) fileAt(path string) (uint32, bool) {
 // package or module (Conn.Close, frame::parse). What has a body in the
 // target's own source comes first.
 func (x *Index) Definitions(name string) []Symbol {
-	qualifier, bare := splitName(name)
-	word, ok := x.Lookup(bare)
-	if !ok {
-		return nil
-	}
-	ids := x.named.at(int(word))
-	if qualifier != "" {
-		ids = x.under(qualifier, ids)
-	}
-	found := x.all(ids)
+	found := x.all(x.seek(name).meant)
 	slices.SortStableFunc(found, func(a, b Symbol) int { return cmp.Compare(x.remoteness(a), x.remoteness(b)) })
 	return found
 }
@@ -106,15 +97,6 @@ func (x *Index) remoteness(s Symbol) int {
 		return 1
 	}
 	return 0
-}
-
-// splitName gives the last two parts of a name as people write it: (*Conn).Close().
-func splitName(name string) (qualifier, bare string) {
-	parts := strings.FieldsFunc(strings.ReplaceAll(name, "->", "."), func(r rune) bool {
-		return strings.ContainsRune(".:()*&` \t\n", r)
-	})
-	parts = append([]string{"", ""}, parts...)
-	return parts[len(parts)-2], parts[len(parts)-1]
 }
 
 // Constants lists every constant, those of tests too.

@@ -8,16 +8,14 @@ import (
 	"speca/internal/code/syntax"
 )
 
-// resolve gives the definitions that a call can mean, and whether its wording
-// settles that. Otherwise they are the nearest namesakes.
-func (x *Index) resolve(from ID, call use) (targets []ID, sure bool) {
-	caller := &x.symbols[from]
-	language := languageOf(x.Tree.Files[caller.file].Path)
-	candidates := x.only(x.Named(call.word), func(s *symbol) bool { return s.kind.Runs() && (caller.test || !s.test) })
+// resolve gives the candidates that a use of their name can mean, and whether
+// its wording settles that. Otherwise they are the nearest namesakes.
+func (x *Index) resolve(from ID, call use, candidates []ID) (targets []ID, sure bool) {
 	if len(candidates) == 0 {
 		return nil, false
 	}
-
+	caller := &x.symbols[from]
+	language := languageOf(x.Tree.Files[caller.file].Path)
 	qualifier, bare := x.Word(call.qualifier), call.how&(syntax.Member|syntax.Scoped) == 0
 	switch {
 	case qualifier == "super" || qualifier == "base":
@@ -121,3 +119,6 @@ func (x *Index) only(ids []ID, keep func(*symbol) bool) []ID {
 	}
 	return kept
 }
+
+// sees reports whether a symbol can use another: only tests use tests.
+func (s *symbol) sees(other *symbol) bool { return s.test || !other.test }

@@ -58,6 +58,8 @@ type Site struct {
 	File string
 	Line int
 	In   Symbol // of kind TopLevel, with no name, outside every definition
+	// Doubtful is set if the line probably means a namesake of the qualified name that was asked for.
+	Doubtful bool
 }
 
 // DocComment is a symbol's documentation, without comment markers.

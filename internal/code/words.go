@@ -28,15 +28,24 @@ func (t *tables) Words() int { return t.words.len() }
 // Word gives the word with an id below Words. It allocates nothing.
 func (t *tables) Word(id WordID) string { return text(t.words.at(int(id))) }
 
-// Lookup finds a word in the vocabulary.
+// Lookup finds a word in the vocabulary. One that is not there gives word 0, which nothing holds.
 func (t *tables) Lookup(word string) (WordID, bool) {
 	i := sort.Search(t.Words(), func(i int) bool { return t.Word(WordID(i)) >= word })
-	return WordID(i), word != "" && i < t.Words() && t.Word(WordID(i)) == word
+	if word == "" || i == t.Words() || t.Word(WordID(i)) != word {
+		return 0, false
+	}
+	return WordID(i), true
 }
 
 // Postings lists the symbols that hold a word, by rising id. The slice is the
 // index's own: do not change it.
 func (t *tables) Postings(word WordID) []Posting { return t.postings.at(int(word)) }
+
+// postingsFrom leaves out the postings of the symbols before first.
+func (t *tables) postingsFrom(word WordID, first ID) []Posting {
+	postings := t.Postings(word)
+	return postings[sort.Search(len(postings), func(i int) bool { return postings[i].Symbol >= first }):]
+}
 
 // Named lists the symbols whose bare name is a word, by rising id. The slice is
 // the index's own: do not change it.

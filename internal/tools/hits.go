@@ -50,10 +50,9 @@ func (p *page) result(query record.Query) result {
 }
 
 // list words hits as "file:line in function| text", source first.
-func (b *Box) list(query record.Query, found []fileHits, none string) (result, error) {
+func (b *Box) list(p *page, found []fileHits, none string) error {
 	found = slices.DeleteFunc(found, func(f fileHits) bool { return f.count == 0 })
 	slices.SortFunc(found, func(a, b fileHits) int { return compareFiles(a.file, b.file) })
-	var p page
 	if len(found) == 0 {
 		p.sayf("%s", none)
 	}
@@ -64,7 +63,7 @@ func (b *Box) list(query record.Query, found []fileHits, none string) (result, e
 		}
 		file, err := b.source(f.file.Path)
 		if err != nil {
-			return result{}, err
+			return err
 		}
 		if f.file.Class != class {
 			class = f.file.Class
@@ -78,14 +77,14 @@ func (b *Box) list(query record.Query, found []fileHits, none string) (result, e
 			if symbol, ok := b.index.Enclosing(f.file.Path, hit.line); ok {
 				in = " in " + symbol.Qualified()
 			}
-			fmt.Fprintf(&p, "%s:%d%s| %s\n", f.file.Path, hit.line, in, text)
+			fmt.Fprintf(p, "%s:%d%s| %s\n", f.file.Path, hit.line, in, text)
 			p.seen = append(p.seen, f.file.Path, in, text)
 		}
 		room -= len(shown)
 		found[i].count -= len(shown)
 	}
 	p.leftOff(slices.DeleteFunc(found, func(f fileHits) bool { return f.count == 0 }))
-	return p.result(query), nil
+	return nil
 }
 
 // leftOff counts the hits that were not shown, and names the files that matter most among them.

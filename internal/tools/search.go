@@ -55,7 +55,9 @@ func (b *Box) search(query record.Query) (result, error) {
 	if err := group.Wait(); err != nil {
 		return result{}, err
 	}
-	return b.list(query, found, noMatch(query))
+	var p page
+	err = b.list(&p, found, noMatch(query))
+	return p.result(query), err
 }
 
 // isData reports a file that would fill a search with noise: test data, or one too large to be configuration.

@@ -79,28 +79,56 @@ func (s *source) withComment(span record.LineRange) record.LineRange {
 	return span
 }
 
+// maxDoubtful is how many lines that probably mean a namesake are worth showing after the others.
+const maxDoubtful = 12
+
 // sites lists the lines that find gives for the query's name.
 func (b *Box) sites(query record.Query, find func(name string) []code.Site, none string) (result, error) {
 	if err := b.checkLookup(query); err != nil {
 		return result{}, err
 	}
-	lines := map[target.File][]int{}
+	var likely, doubtful []code.Site
 	for _, site := range find(query.Text) {
-		if covers(query, site.File) {
-			file := b.fileOf(code.Symbol{File: site.File, Test: site.In.Test})
-			lines[file] = append(lines[file], site.Line)
+		switch {
+		case !covers(query, site.File):
+		case site.Doubtful:
+			doubtful = append(doubtful, site)
+		default:
+			likely = append(likely, site)
 		}
 	}
+	var p page
+	if len(likely) > 0 || len(doubtful) == 0 {
+		if err := b.list(&p, b.byFile(likely), none); err != nil {
+			return result{}, err
+		}
+	}
+	switch {
+	case len(doubtful) == 0:
+	case len(doubtful) > maxDoubtful && len(likely) > 0:
+		p.sayf("Left off: %s that may mean another of that name. The bare name lists them too.", plain.Count(len(doubtful), "line"))
+	default:
+		p.sayf("These may mean another of that name:")
+		if err := b.list(&p, b.byFile(doubtful), none); err != nil {
+			return result{}, err
+		}
+	}
+	return p.result(query), nil
+}
+
+// byFile groups sites that are in order.
+func (b *Box) byFile(sites []code.Site) []fileHits {
 	var found []fileHits
-	for file, numbers := range lines {
-		slices.Sort(numbers)
-		f := fileHits{file: file}
-		for _, line := range slices.Compact(numbers) {
-			f.hits, f.count = append(f.hits, hit{line: line}), f.count+1
+	place := map[target.File]int{}
+	for _, site := range sites {
+		file := b.fileOf(code.Symbol{File: site.File, Test: site.In.Test})
+		if _, ok := place[file]; !ok {
+			place[file], found = len(found), append(found, fileHits{file: file})
 		}
-		found = append(found, f)
+		f := &found[place[file]]
+		f.hits, f.count = append(f.hits, hit{line: site.Line}), f.count+1
 	}
-	return b.list(query, found, none)
+	return found
 }
 
 func (b *Box) checkLookup(query record.Query) error {

@@ -99,6 +99,31 @@ func TestResults(t *testing.T) {
 	}
 }
 
+func TestAQualifierPutsNamesakesLast(t *testing.T) {
+	session := newBox(t,
+		"core/peer/info.go", "package peer\nfunc Info() {}\nfunc own() { Info() }\n",
+		"a/few.go", "package a\nfunc few() {\n\tlog.Info()\n\tpeer.Info()\n}\n",
+		"b/many.go", "package b\nfunc many() {\n"+strings.Repeat("\tlog.Info()\n", 30)+"}\n",
+	).Session()
+	const call = "a/few.go:4 in few| peer.Info()\n"
+	for _, tool := range []string{Callers, References} {
+		for query, want := range map[record.Query]string{
+			{Text: "peer.Info"}:            call + "core/peer/info.go:3 in own| func own() { Info() }\nLeft off: 31 lines that may mean another",
+			{Text: "peer.Info", Path: "a"}: call + "These may mean another of that name:\na/few.go:3 ",
+			{Text: "peer.Info", Path: "b"}: "These may mean another of that name:\nb/many.go:3 ",
+			{Text: "Info"}:                 "a/few.go:3 in few| log.Info()\n" + call,
+		} {
+			query.Tool = tool
+			if got, err := session.Do(query); !strings.HasPrefix(got, want) {
+				t.Errorf("%v: %v\n got %q\nwant %q", query, err, got, want)
+			}
+		}
+	}
+	if got, err := session.Do(record.Query{Tool: Definition, Text: "core::Info"}); !strings.HasPrefix(got, "core/peer/info.go:2-2 ") {
+		t.Errorf("by an outer package: %q, %v", got, err)
+	}
+}
+
 func TestResultsAreBoundedAndSaySo(t *testing.T) {
 	pairs := []string{"long.go", "package a\n" + strings.Repeat("func again() { again() }\n", 9000), "min.js", strings.Repeat("é;", 1<<16) + "needle;"}
 	for i := range 200 {
