@@ -75,11 +75,29 @@ func (a *app) toolCommand(tool string, flags *codeFlags) *cobra.Command {
 		command.Args = cobra.MaximumNArgs(1)
 	case tools.Search:
 		command.Flags().BoolVar(&query.Regex, "regex", false, "take the pattern as an RE2 regular expression")
+		command.Args = patternThenFlags
+		command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+			return fmt.Errorf("%w; put -- before a pattern that starts with a dash", err)
+		})
 		fallthrough
 	default:
 		command.Flags().StringVar(&query.Path, "path", "", "look only in this `file`, directory or glob")
 	}
 	return command
+}
+
+// patternThenFlags takes one argument, and lets flags follow it even after "--".
+func patternThenFlags(command *cobra.Command, args []string) error {
+	if command.ArgsLenAtDash() == 0 && len(args) > 1 {
+		if err := command.Flags().Parse(args[1:]); err != nil {
+			return err
+		}
+		args = append(args[:1:1], command.Flags().Args()...)
+	}
+	if len(args) != 1 {
+		return fmt.Errorf("give one pattern, in quotes if it has spaces, not %d", len(args))
+	}
+	return nil
 }
 
 // splitRange reads FILE, FILE:START-END, FILE:START- and FILE:LINE, which gives the lines around it.
