@@ -89,8 +89,8 @@ func (r *Resolver) placed(records *record.Records) (placement record.Placement, 
 
 func (r *Resolver) locateTasks(doubts []doubt, room int) []task.Task {
 	outlineRoom := min(room/2, maxOutline)
-	shared := sync.OnceValue(func() string { return task.Block("outline", r.outline(outlineRoom-blockTags)) })
-	build := func(batch []doubt) task.Task { return r.locateTask(batch, shared) }
+	source := sync.OnceValue(func() outline { return r.outline(outlineRoom - blockTags) })
+	build := func(batch []doubt) task.Task { return r.locateTask(batch, source) }
 	dataRoom := room - outlineRoom - blockTags
 	var tasks []task.Task
 	for _, batch := range task.Pack(doubts, dataRoom, func(d doubt) int { return max(len(d.String()), dataRoom/maxBatch) }) {
@@ -102,7 +102,7 @@ func (r *Resolver) locateTasks(doubts []doubt, room int) []task.Task {
 // blockTags is more than the bytes that task.Block adds.
 const blockTags = 64
 
-func (r *Resolver) locateTask(batch []doubt, shared func() string) task.Task {
+func (r *Resolver) locateTask(batch []doubt, source func() outline) task.Task {
 	t := task.Task{Kind: Locate}
 	for _, d := range batch {
 		t.Items = append(t.Items, d.property.ID)
@@ -115,7 +115,10 @@ func (r *Resolver) locateTask(batch []doubt, shared func() string) task.Task {
 		for _, d := range batch {
 			data.WriteString(d.String())
 		}
-		return task.Input{Shared: shared(), Data: task.Block("properties", data.String())}
+		return task.Input{
+			Shared: task.Block("outline", source().overview),
+			Data:   task.Block("nearby", source().nearby(batch)) + task.Block("properties", data.String()),
+		}
 	}
 	t.Accept = task.Decoding(func(answer locateAnswer, faults *task.Faults) (records record.Records) {
 		for i, entry := range task.Match(faults, t.Items, answer.Properties, func(e locateEntry) string { return e.PropertyID }) {

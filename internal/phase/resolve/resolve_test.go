@@ -171,6 +171,23 @@ func TestLocateTasksFitTheirRoom(t *testing.T) {
 	}
 }
 
+func TestALargeOutlineNamesTheFunctionsNearTheGuesses(t *testing.T) {
+	var source strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&source, "-- directory%d/file.py --\ndef a_function_with_a_long_name(): pass\n", i)
+	}
+	for i := range 7 {
+		fmt.Fprintf(&source, "-- zone/guess%d.py --\ndef glow(): pass\n", i)
+	}
+	source.WriteString("-- zone/neighbour.py --\ndef shine(): pass\n")
+	const room = 8000
+	input := newResolver(t, source.String()).Plan([]record.Property{property("It glows.")}, nil, Options{AskModel: true, Room: room}).Open[0].Input()
+	if !strings.Contains(input.Data, "zone/guess0.py: glow\n") || !strings.Contains(input.Data, "zone/neighbour.py: shine\n") ||
+		strings.Contains(input.Shared+input.Data, "long_name") || len(input.Shared)+len(input.Data) > room {
+		t.Errorf("got %s%s", input.Shared, input.Data)
+	}
+}
+
 func TestConstants(t *testing.T) {
 	r := newResolver(t, source)
 	items := r.Constants()
