@@ -94,6 +94,17 @@ func isTestDir(name string) bool {
 	return hasSuffix(name, ".Test", ".Tests", "_tests", "-tests", "testFixtures")
 }
 
+// IsExample reports whether a file lies among samples, which use the product and are no part of it.
+func IsExample(file string) bool {
+	dir := "/" + strings.ToLower(path.Dir(file)) + "/"
+	for _, domain := range []string{"/com/", "/org/"} { // com/example is the name of a package
+		dir, _, _ = strings.Cut(dir, domain)
+	}
+	return anyDir(dir, func(name string) bool {
+		return slices.Contains([]string{"example", "sample", "demo", "bench"}, strings.TrimSuffix(strings.TrimPrefix(name, "_"), "s"))
+	})
+}
+
 func isTestName(name string) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	return hasSuffix(stem, "_test", "_tests", "-test", "_unittest", ".test", ".spec", ".t", "Test", "Tests") ||

@@ -138,3 +138,14 @@ func BenchmarkOpenWarm(b *testing.B) {
 		open(b, options).Digest()
 	}
 }
+
+func TestIsExample(t *testing.T) {
+	for file, want := range map[string]bool{
+		"examples/a.c": true, "docs/_samples/a.py": true, "example/com/acme/A.java": true,
+		"example.go": false, "src/main/java/com/example/demo/A.java": false,
+	} {
+		if IsExample(file) != want {
+			t.Errorf("%s: want %v", file, want)
+		}
+	}
+}

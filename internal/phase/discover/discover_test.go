@@ -118,6 +118,9 @@ func TestTheTargetDocumentsItself(t *testing.T) {
 		"README.md": "It follows RFC 6455.", "CHANGELOG.md": "It was slow.", "docs/api.md": "It is quick.", "words.txt": "Some data here.",
 		"pkg/a.go":      "package a\n\n// Open must not block.\nfunc Open() {}\n",
 		"pkg/a_test.go": "package a\n\n// TestOpen tests it.\nfunc TestOpen() {}\n",
+		"examples/a.go": "package a\n\n// Show shows it.\nfunc Show() {}\n", "examples/README.md": "Run it so.",
+		"vendor/a.go": "package a\n\n// Lend is theirs.\nfunc Lend() {}\n", "doc/conf.py": "# The title of it.\nTITLE = 1\n",
+		"SECURITY.md": "Write to us.", "changelog/fix.md": "It was wrong.",
 	})
 	tree, err := target.Open(t.Context(), target.Options{Repo: ".", CacheDir: t.TempDir(), Workers: 1})
 	if err != nil {
@@ -134,5 +137,6 @@ func TestTheTargetDocumentsItself(t *testing.T) {
 		t.Errorf("%+v is bound to %+v", spec, bound)
 	}
 	expect(t, run(t, Options{Sources: []string{"pkg"}}, index), comment)
+	expect(t, run(t, Options{Sources: []string{"examples"}}, index), "README.md: Run it so.", "examples/a.go: Show shows it.")
 	expect(t, run(t, Options{Sources: []string{"docs", "pkg/a.go"}}, index), "api.md: It is quick.", comment)
 }

@@ -61,15 +61,16 @@ func fromTarget(ctx context.Context, library *source.Library, index *code.Index)
 	return spec, nil
 }
 
-// isDocumentation leaves out text files that are more likely data, sample programs, and notes for coding agents.
+// isDocumentation leaves out text files that are more likely data, what describes
+// sample programs, notes for coding agents, and the policy for reporting flaws.
 func isDocumentation(name string) bool {
 	name = strings.ToLower(name)
 	base := path.Base(name)
 	switch {
+	case base == "agents.md" || base == "claude.md" || name == "security.md" || target.IsExample(name):
+		return false
 	case base == "readme":
 		return source.IsDocument(name + ".txt")
-	case base == "agents.md" || base == "claude.md" || strings.Contains("/"+name, "/examples/") || strings.Contains("/"+name, "/example/"):
-		return false
 	case path.Ext(base) == ".txt" && base != "readme.txt" && !strings.Contains("/"+name, "/doc") && !strings.Contains("/"+name, "/spec"):
 		return false
 	}
@@ -94,7 +95,8 @@ func placeInTarget(index *code.Index, name string) (place string, isCode bool) {
 func docComments(index *code.Index, places []string) []record.Document {
 	holds := func(file target.File) bool {
 		return slices.ContainsFunc(places, func(place string) bool {
-			return file.Path == place || file.Class == target.Source && (place == "." || strings.HasPrefix(file.Path, place+"/"))
+			inner, below := strings.CutPrefix(file.Path, place+"/")
+			return file.Path == place || file.Class == target.Source && (place == "." || below) && isProduct(inner)
 		})
 	}
 	if index == nil || !slices.ContainsFunc(index.Tree.Files, holds) {
@@ -102,9 +104,8 @@ func docComments(index *code.Index, places []string) []record.Document {
 	}
 	comments := map[string][]statement.Comment{}
 	for _, comment := range index.DocComments() {
-		if symbol := comment.Symbol; !symbol.Test {
-			comments[symbol.File] = append(comments[symbol.File], statement.Comment{Symbol: symbol.Location(record.Primary), Text: comment.Text})
-		}
+		symbol := comment.Symbol
+		comments[symbol.File] = append(comments[symbol.File], statement.Comment{Symbol: symbol.Location(record.Primary), Text: comment.Text})
 	}
 	var documents []record.Document
 	for _, file := range index.Tree.Files {
@@ -121,4 +122,10 @@ func docComments(index *code.Index, places []string) []record.Document {
 		documents = append(documents, document)
 	}
 	return documents
+}
+
+// isProduct leaves out sample programs, and the code that builds the documentation.
+func isProduct(file string) bool {
+	top, _, _ := strings.Cut(file, "/")
+	return !target.IsExample(file) && top != "doc" && top != "docs"
 }

@@ -169,11 +169,35 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"a.xml", "<rfc><middle><t>cut", "damaged XML"},
 		{"a.xml", "<rfc>" + strings.Repeat("<t>", 1000), "nested"},
 		{"a.md", strings.Repeat("> ", 1000) + "deep\n", "nested"},
+		{"a.md", strings.Repeat(" ", 2000) + "- deep\n", "nested"},
+		{"a.md", strings.Repeat("|a", 999) + "\n" + strings.Repeat("|-", 999) + strings.Repeat("\n|a", 999), "columns"},
 		{"a.pdf", "version https://git-lfs.github.com/spec/v1\n", "LFS"},
 		{"eip-20.md", "---\neip: 20\nstatus: Moved\n---\n\nThis file was moved to erc-20.md\n", "moved to erc-20.md"},
 	} {
 		if _, err := (Parser{}).Parse(t.Context(), test.name, "", []byte(test.data)); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%.30q: got %v, want %q", test.data, err, test.want)
+		}
+	}
+}
+
+func TestAVeryLongParagraphKeepsItsTextButNotItsLinks(t *testing.T) {
+	long := "[far](a.md) " + strings.Repeat("[a](", 100_000)
+	document, err := Markdown(long + "\n\n[near](b.md)")
+	if err != nil || document.Blocks[0].Text != long || !slices.Equal(document.Links, []Link{{"b.md", "near"}}) {
+		t.Errorf("%v, with the links %v", err, document.Links)
+	}
+}
+
+func TestMarkupOfDocComments(t *testing.T) {
+	for text, want := range map[string]string{
+		"It sets\n:attr:`state` to 1.\n:param n: A count.\n:raises E:\nIf odd.":                                                             "P It sets :attr:`state` to 1.\nP :param n: A count.\nP :raises E: If odd.",
+		".. attribute:: size\n\nAt most 9.\n\n.. note:: In bytes.\n>>> f()":                                                                 "H size\nP At most 9.\nP In bytes.\nC >>> f()",
+		"<p>It opens.</p>\n<ul>\n<li>Once.</li>\n</ul><pre>\nopen();\n</pre>":                                                               "P It opens.\nI Once.\nC open();",
+		"It opens.\n\\param n A count.\n@code\nopen();\n@endcode":                                                                           "P It opens.\nP \\param n A count.\nC open();",
+		`<summary>It makes a <see cref="T"/>.</summary>` + "\n" + `<param name="n">A count.</param><exception cref="E">If odd.</exception>`: "P It makes a `T`.\nP @param n A count.\nP @throws E If odd.",
+	} {
+		if got := outline(DocComment(text)); got != want {
+			t.Errorf("%q gives\n%s", text, got)
 		}
 	}
 }

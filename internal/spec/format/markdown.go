@@ -6,12 +6,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	table "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
 	"speca/internal/plain"
@@ -24,24 +24,7 @@ func Markdown(source string) (*Document, error) {
 	if r.document.Standard != "" && strings.Contains(source[:len(source)-len(body)], "\nstatus: Moved") {
 		return nil, fmt.Errorf("only a notice, not the document: %s", plain.Line(body))
 	}
-	r.source = []byte(body)
-	if err := checkNesting(source); err != nil {
-		return nil, err
-	}
-	r.read()
-	return r.document, nil
-}
-
-// checkNesting refuses quotations and lists that are nested past all reason.
-func checkNesting(source string) error {
-	for line := range strings.Lines(source) {
-		marks := line[:len(line)-len(strings.TrimLeft(line, ">-*+.)0123456789 "))]
-		if strings.Count(marks, ">")+strings.Count(marks, "- ")+strings.Count(marks, "* ")+strings.Count(marks, "+ ")+
-			strings.Count(marks, ". ")+strings.Count(marks, ") ") > maxNesting {
-			return errNesting
-		}
-	}
-	return nil
+	return r.document, r.read(body)
 }
 
 type markdownReader struct {
@@ -49,12 +32,25 @@ type markdownReader struct {
 	document *Document
 }
 
-var markdownParser = sync.OnceValue(func() parser.Parser { return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser() })
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+		parser.WithInlineParsers(util.Prioritized(longParagraphs{}, 0)),
+	)
+})
 
-func (r *markdownReader) read() {
+func (r *markdownReader) read(source string) error {
+	if err := checkShape(source); err != nil {
+		return err
+	}
+	r.source = []byte(source)
 	root := markdownParser().Parse(text.NewReader(r.source))
 	r.children(root, 0)
 	r.links(root)
+	return nil
 }
 
 // frontMatter notes the title and number in a leading YAML block, and returns the rest.

@@ -73,19 +73,22 @@ func checkCount(documents int) error {
 // housekeeping names the files that every project has and that specify nothing.
 var housekeeping = []string{
 	"license", "licence", "copying", "copyright", "notice", "patents", "authors", "contributors", "maintainers", "contributing",
-	"changelog", "changes", "history", "news", "releases", "release", "code_of_conduct", "code-of-conduct", "cmakelists", "robots", "pom",
+	"changelog", "changes", "history", "news", "releases", "release", "release_notes", "version_history",
+	"code_of_conduct", "cmakelists", "robots", "pom",
 }
 
 // IsDocument reports whether a file in a directory is taken as part of a specification. name has slashes.
 func IsDocument(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	stem := strings.TrimSuffix(base, path.Ext(base))
+	stem := strings.ReplaceAll(strings.TrimSuffix(base, path.Ext(base)), "-", "_")
 	return format.Known(base) && !slices.Contains(housekeeping, stem) && base != "requirements.txt" &&
-		!strings.HasPrefix(stem, "license") && !slices.ContainsFunc(strings.Split(name, "/"), isForeign)
+		!strings.HasPrefix(stem, "license") && !strings.HasPrefix(stem, "changelog") &&
+		!slices.ContainsFunc(strings.Split(name, "/"), isForeign)
 }
 
 func isForeign(name string) bool {
-	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "vendor" || name == "testdata"
+	return strings.HasPrefix(name, ".") ||
+		slices.Contains([]string{"node_modules", "vendor", "testdata", "changelog", "changelog.d", "newsfragments"}, name)
 }
 
 // readListed reads a file that the user did not name: a symbolic link must stay under root.

@@ -46,7 +46,7 @@ func (c *corpus) filePriors() []float32 {
 	priors := make([]float32, len(c.paths))
 	for i, file := range c.paths {
 		priors[i] = pow(words[languages[i]]/most, languagePower)
-		if slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(file)), "/"), isSideDirectory) {
+		if target.IsExample(file) || slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(file)), "/"), isSideDirectory) {
 			priors[i] *= sideFactor
 		}
 	}
@@ -54,7 +54,7 @@ func (c *corpus) filePriors() []float32 {
 }
 
 func isSideDirectory(name string) bool {
-	return slices.Contains([]string{"example", "sample", "demo", "doc", "script", "tool", "bench"}, trimPlural(name))
+	return slices.Contains([]string{"doc", "script", "tool"}, trimPlural(name))
 }
 
 // citing marks the symbols with a comment that seems to cite a document.
