@@ -61,10 +61,11 @@ func (j job) perform(ctx context.Context) outcome {
 		box.Session, call.Tools = s.target.Tools.Session(), box
 	}
 	answer, err := s.Runtime.Answer(ctx, call)
+	entry := replay.Entry{Runtime: s.model(j.Kind.Phase).Runtime, BytesIn: size(call)}
 	if j.Kind.Tools {
-		answer.Reads = append(answer.Reads, box.Reads()...)
+		reads, bytes := box.used()
+		answer.Reads, entry.BytesIn = append(answer.Reads, reads...), entry.BytesIn+bytes
 	}
-	entry := replay.Entry{Runtime: s.model(j.Kind.Phase).Runtime, BytesIn: size(call) + int(box.bytes.Load())}
 	return j.conclude(call, entry, answer, err)
 }
 
@@ -118,7 +119,8 @@ func (j job) partial(call task.Call, entry replay.Entry, records record.Records)
 		Phase: j.Kind.Phase, Task: call.Name, Prompt: j.Kind.Digest(), Runtime: entry.Runtime, Model: entry.Model, Time: entry.Time,
 	}
 	if meta.Phase.ReadsCode() {
-		meta.Tree, meta.Reads = call.Tree, tools.Merge(call.Input.Reads, entry.Reads)
+		meta.Tree, meta.Spec = call.Tree, call.Spec
+		meta.Reads, meta.Lookups = bySource(tools.Merge(call.Input.Reads, entry.Reads))
 	}
 	return record.Partial{Metadata: meta, Records: records}
 }

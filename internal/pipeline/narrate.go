@@ -166,18 +166,21 @@ func (r *run) results(phase record.Phase) (n int) {
 	return n
 }
 
-// conclude ends the phases that are still running. Only the first unfinished one is given the cause.
+// conclude ends the phases. The first unfinished one is given the cause, and
+// those after it are told of only if they have begun.
 func (r *run) conclude(summary Summary, err error) {
-	cause := cmp.Or(err, summary.Stop, fmt.Errorf("%s still open", plain.Count(summary.Open, "task")))
-	results := map[record.Phase]bool{}
+	open := fmt.Errorf("%s still open", plain.Count(summary.Open, "task"))
+	results, failed := map[record.Phase]bool{}, false
 	for _, phase := range r.Phases {
 		switch state := r.phases[phase]; {
-		case state.ended || cause == nil:
+		case state.ended || failed && state.began.IsZero():
+		case failed:
+			r.end(phase, open)
 		case err == nil && !r.unfinished(phase):
 			r.end(phase, nil)
 		default:
-			r.end(phase, cause)
-			cause = nil
+			r.end(phase, cmp.Or(err, summary.Stop, open))
+			failed = true
 		}
 		results[phase] = r.phases[phase].completed
 	}

@@ -123,7 +123,8 @@ func (w Workspace) Submit(ctx context.Context, leaseID string, answer json.RawMe
 		return Backlog{}, errors.Join(errors.New("this task is no longer open; take another with `speca task next`"), w.leases().End(lease))
 	}
 	j, call := jobs[i], jobs[i].call()
-	if call.Digest() != lease.Input || len(lookups.Reads) > 0 && !j.session.target.Tools.Hold(lookups.Reads) {
+	code, spec := bySource(lookups.Reads)
+	if call.Digest() != lease.Input || len(code) > 0 && !j.session.target.Tools.Hold(code) || !stillSays(j.session.spec, spec) {
 		return Backlog{}, errors.Join(errors.New("the code or the specification has changed under this task; take it anew with `speca task next`"), w.leases().End(lease))
 	}
 	entry := replay.Entry{Runtime: agent.Name, BytesIn: size(call) + lookups.Bytes}
@@ -168,8 +169,8 @@ func (w Workspace) Lookup(leaseID, query string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := brief.NewSpec(&spec).Lookup(query)
-	return text, w.leases().Note(lease, agent.Lookup{Bytes: len(text)})
+	text, reads := lookUp(brief.NewSpec(&spec), query)
+	return text, w.leases().Note(lease, agent.Lookup{Reads: reads, Bytes: len(text)})
 }
 
 // resume locks the directory and plans anew, with the settings of the last run.

@@ -41,11 +41,6 @@ type run struct {
 
 // Run does the open tasks of the phases asked for. It is safe to run again after any failure.
 func Run(ctx context.Context, options Options) (Summary, error) {
-	unlock, err := options.Dir.Lock(ctx, 2*time.Second)
-	if err != nil {
-		return Summary{}, err
-	}
-	defer unlock()
 	r := newRun(&options)
 	r.announce()
 	summary, err := r.execute(ctx)
@@ -73,6 +68,11 @@ func newRun(options *Options) *run {
 }
 
 func (r *run) execute(ctx context.Context) (Summary, error) {
+	unlock, err := r.Dir.Lock(ctx, 2*time.Second)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer unlock()
 	r.begin(record.Discover)
 	if err := r.open(ctx, r.rediscovers()); err != nil {
 		return Summary{}, err
@@ -149,17 +149,14 @@ func (r *run) advance(ctx context.Context) {
 	for answered := -1; r.stats.Answered > answered && r.halt == nil; {
 		answered = r.stats.Answered
 		for _, phase := range []record.Phase{record.Extract, record.Derive} {
-			r.begin(phase)
 			// One target after another: all but the first find the answers in the cache.
 			for _, s := range r.sessions {
 				r.work(ctx, phase, s.ready(phase))
 			}
 			r.endIfDone(phase)
 		}
-		r.begin(record.Resolve)
 		r.work(ctx, record.Resolve, r.ready(record.Resolve))
 		r.endIfDone(record.Resolve)
-		r.begin(record.Audit)
 		r.work(ctx, record.Audit, r.ready(record.Audit, record.Review))
 		r.crossCheck()
 	}

@@ -81,6 +81,25 @@ func TestANewFileReopensATargetThatWasShownWhole(t *testing.T) {
 	}
 }
 
+func TestAProofRestsOnWhatItLookedUpInTheSpecification(t *testing.T) {
+	p := newProject(t, large)
+	first := true
+	curious := &model{fail: func(call task.Call) (err error) {
+		if call.Kind.Name == "prove" && first {
+			first = false
+			_, err = call.Tools.Call("spec", []byte(`{"query":"glossary"}`))
+		}
+		return err
+	}}
+	p.audit(func(o *pipeline.Options) { o.Runtime = curious })
+	text, err := os.ReadFile(p.spec)
+	must(t, err)
+	p.write(p.spec, string(text)+"\n## Glossary\n\n    limit\n")
+	if asked := p.audit(); asked["prove"] < 20 || asked["prove"] > 21 {
+		t.Errorf("asked %v", asked)
+	}
+}
+
 func TestAKnownIssueReopensOnlyTheReview(t *testing.T) {
 	p := newProject(t, small)
 	p.audit()

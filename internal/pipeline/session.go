@@ -61,7 +61,9 @@ func openSession(ctx context.Context, options *Options, name string, rediscover 
 		}
 	}
 	for _, file := range files {
-		s.answers = append(s.answers, check(file, s.target, s.treeDigest))
+		a := check(file, s.target, s.treeDigest)
+		a.stands = a.stands && (a.Metadata.Spec == s.specDigest || stillSays(s.spec, a.Metadata.Lookups))
+		s.answers = append(s.answers, a)
 	}
 	s.tally(true)
 	return s, nil

@@ -2,9 +2,11 @@ package pipeline
 
 import (
 	"encoding/json"
-	"sync/atomic"
+	"slices"
+	"sync"
 
 	"speca/internal/brief"
+	"speca/internal/record"
 	"speca/internal/task"
 	"speca/internal/tools"
 )
@@ -12,8 +14,11 @@ import (
 // toolbox is the code tools and one for the specification. It counts the bytes that they give.
 type toolbox struct {
 	*tools.Session
-	spec  *brief.Spec
-	bytes atomic.Int64
+	spec *brief.Spec
+
+	mutex   sync.Mutex
+	bytes   int
+	lookups []record.Read
 }
 
 const specTool = "spec"
@@ -30,11 +35,43 @@ func (t *toolbox) Tools() []task.Tool {
 
 func (t *toolbox) Call(name string, raw json.RawMessage) (result string, err error) {
 	var arguments specArguments
+	var reads []record.Read
 	if name != specTool {
 		result, err = t.Session.Call(name, raw)
 	} else if err = json.Unmarshal(raw, &arguments); err == nil {
-		result = t.spec.Lookup(arguments.Query)
+		result, reads = lookUp(t.spec, arguments.Query)
 	}
-	t.bytes.Add(int64(len(result)))
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.bytes, t.lookups = t.bytes+len(result), append(t.lookups, reads...)
 	return result, err
+}
+
+// used says what the tools have shown.
+func (t *toolbox) used() (reads []record.Read, bytes int) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return tools.Merge(t.Reads(), t.lookups), t.bytes
+}
+
+func lookUp(spec *brief.Spec, query string) (string, []record.Read) {
+	text := spec.Lookup(query)
+	return text, []record.Read{{Query: record.Query{Tool: specTool, Text: query}, Digest: record.Digest(text)}}
+}
+
+// bySource parts reads of the code from lookups in the specification.
+func bySource(reads []record.Read) (code, lookups []record.Read) {
+	for _, read := range reads {
+		if read.Tool == specTool {
+			lookups = append(lookups, read)
+		} else {
+			code = append(code, read)
+		}
+	}
+	return code, lookups
+}
+
+// stillSays reports whether each lookup would show the same today.
+func stillSays(spec *brief.Spec, lookups []record.Read) bool {
+	return !slices.ContainsFunc(lookups, func(read record.Read) bool { return record.Digest(spec.Lookup(read.Text)) != read.Digest })
 }

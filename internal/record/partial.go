@@ -26,6 +26,9 @@ type Metadata struct {
 	// what the answer saw of it. The records stand while the reads do.
 	Tree  string `json:"tree,omitempty"`
 	Reads []Read `json:"reads,omitempty"`
+	// Spec and Lookups are the same for what it looked up in the specification.
+	Spec    string `json:"spec,omitempty"`
+	Lookups []Read `json:"lookups,omitempty"`
 }
 
 // Records holds what the phases after 01a produce. A record's Key hashes all

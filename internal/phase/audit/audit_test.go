@@ -70,6 +70,7 @@ func TestAProofMayReportAFaultThatNoPropertyCovers(t *testing.T) {
 	records, err := auditor.Prove(subjects, nil)[0].Open[0].Accept([]byte(`{"properties":[{"property_id":"PROP-1","argument":"Unseen.",
 		"verdict":"uncertain","confidence":"low"}],"other_findings":[{` + gap + `,"property":"Sizes are bounded."}]}`))
 	fixture.Refused(t, err, "")
+	records.Audits[0].Task = auditor.Prove(subjects, nil)[0].Open[0].Name() // as the pipeline does
 	ledger := record.Ledger{}
 	ledger.Add(records)
 	if done := auditor.Prove(subjects, ledger)[0].Done.Audits; len(done) != 2 || done[1].Property.Origin != record.Implied {

@@ -61,16 +61,36 @@ func (a *Auditor) Prove(subjects []Subject, ledger record.Ledger) []task.Plan {
 		if _, hashed := contexts[section]; !hashed {
 			contexts[section] = record.Digest(section.Text)
 		}
-		keys[subject.ID] = ProveKind.Key(a.spec.Property(*subject.Property), contexts[section])
+		keys[subject.ID] = ProveKind.Key(a.spec.Property(*subject.Property), contexts[section]+a.added(subject))
 	}
 	key := func(subject Subject) string { return keys[subject.ID] }
 
 	units := a.units(subjects, whole)
 	plans := make([]task.Plan, len(units))
+	answered := map[string]bool{}
 	for i, unit := range units {
 		task.Add(&plans[i], ledger, unit, key, func(open []Subject) task.Task { return a.proveTask(open, whole, key) })
+		for _, item := range plans[i].Done.Audits {
+			if others := ledger[othersKey(item.Task)]; others != nil && !answered[item.Task] {
+				plans[i].Done.Append(*others)
+			}
+			answered[item.Task] = true
+		}
 	}
 	return plans
+}
+
+// othersKey files what a task found beside its properties. That stands while any of its proofs does.
+func othersKey(taskName string) string { return ProveKind.Key("other findings", taskName) }
+
+// added lists the subject's files that the audited change has created, which no earlier proof can have seen.
+func (a *Auditor) added(subject Subject) (files string) {
+	for _, change := range a.Changes {
+		if strings.Contains(change.Diff, "\n@@ -0,0 ") && slices.ContainsFunc(subject.Locations, func(l record.Location) bool { return l.File == change.Path }) {
+			files += change.Path + "\n"
+		}
+	}
+	return files
 }
 
 func (a *Auditor) proveTask(unit []Subject, whole bool, key func(Subject) string) task.Task {
@@ -84,10 +104,8 @@ func (a *Auditor) proveTask(unit []Subject, whole bool, key func(Subject) string
 			item := a.auditItem(faults, unit[i], proof)
 			item.Key = key(unit[i])
 			records.Audits = append(records.Audits, item)
-			if i == 0 { // other findings stand and fall with the first property
-				records.Audits = append(records.Audits, a.implied(faults, "other_findings beside "+unit[0].ID, answer.Others, item.Key)...)
-			}
 		}
+		records.Audits = append(records.Audits, a.implied(faults, "other_findings of "+t.Name(), answer.Others, othersKey(t.Name()))...)
 		return records
 	})
 	return t

@@ -33,7 +33,7 @@ type survey struct {
 	*Auditor
 	subjects []Subject
 	pass     int
-	// basis hashes the statements under audit, and earlier is what past passes found.
+	// basis hashes the specification and which of it is audited, and earlier is what past passes found.
 	basis   string
 	earlier []record.AuditItem
 }
@@ -45,7 +45,7 @@ func (a *Auditor) Survey(subjects []Subject, ledger record.Ledger) []task.Plan {
 		return nil
 	}
 	subjects = slices.DeleteFunc(slices.Clone(subjects), func(s Subject) bool { return s.Origin == record.Sibling })
-	var statements []string
+	statements := []string{a.spec.Digest()}
 	for _, statement := range a.spec.Statements() {
 		statements = append(statements, statement.ID)
 	}

@@ -84,7 +84,7 @@ func TestExpertProperties(t *testing.T) {
 	for reason, text := range map[string]string{
 		"no properties found":        "",
 		"mine.yaml:2: the property":  "- One.\n- severity: low\n",
-		"on line 1 has the same":     "- One.\n- One.\n",
+		"on line 1 has the same":     "- One.\n---\n- One.\n",
 		`"severe" is not one of`:     "- {description: One., severity: severe}",
 		"has no statement ST-abcdef": "- {description: One., covers: ST-abcdef}",
 	} {

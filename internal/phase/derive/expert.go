@@ -1,8 +1,11 @@
 package derive
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -73,18 +76,27 @@ func asYAML(data []byte) []byte {
 }
 
 func expertNodes(data []byte) ([]yaml.Node, error) {
-	var file struct {
-		Properties []yaml.Node `yaml:"properties"`
-	}
-	if yaml.Unmarshal(data, &file.Properties) != nil {
-		if err := yaml.Unmarshal(data, &file); err != nil {
+	var nodes []yaml.Node
+	for documents := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		var file struct {
+			Properties []yaml.Node `yaml:"properties"`
+		}
+		err := documents.Decode(&document)
+		if err == nil && document.Decode(&file.Properties) != nil {
+			err = document.Decode(&file)
+		}
+		switch {
+		case err == nil:
+			nodes = append(nodes, file.Properties...)
+		case !errors.Is(err, io.EOF):
 			return nil, err
+		case nodes == nil:
+			return nil, errors.New(`no properties found; write a list of entries, each with a "description"`)
+		default:
+			return nodes, nil
 		}
 	}
-	if len(file.Properties) == 0 {
-		return nil, fmt.Errorf("no properties found; write a list of entries, each with a %q", "description")
-	}
-	return file.Properties, nil
 }
 
 func expertProperty(node yaml.Node, spec *brief.Spec) (record.Property, error) {

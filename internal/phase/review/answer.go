@@ -1,6 +1,8 @@
 package review
 
 import (
+	"slices"
+
 	"speca/internal/brief"
 	"speca/internal/evidence"
 	"speca/internal/record"
@@ -128,7 +130,8 @@ func (r *Reviewer) gates(faults *task.Faults, c brief.Case, entry Entry) []recor
 	if passes(record.DeadCode, string(dead.Result), dead.Reason, dead.Evidence) &&
 		passes(record.TrustBoundary, string(trust.Result), trust.Reason, trust.Evidence) &&
 		!passes(record.ScopeCheck, string(scope.Result), scope.Reason, nil) {
-		if scope.Rule == "" || !evidence.Quoted(r.boundaries, scope.Rule) {
+		entries := slices.Concat(r.Scope.InProse, r.Scope.OutProse, r.Scope.KnownIssues, r.Scope.Notes)
+		if !slices.ContainsFunc(entries, func(entry string) bool { return evidence.Quoted(entry, scope.Rule) }) {
 			faults.Addf("%s: scope rejects only by a rule copied exactly from the scope in the data", c.ID)
 		}
 		gates[len(gates)-1].Reason += " The scope says: " + scope.Rule

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"speca/internal/brief"
+	"speca/internal/code"
 	"speca/internal/plain"
 	"speca/internal/record"
 	"speca/internal/target"
@@ -29,15 +32,14 @@ type Reviewer struct {
 	spec    *brief.Spec
 	changes []target.Change
 	room    int
-	// boundaries is what gate 3 may quote, rules all that the model is told of
-	// the scope, and basis a hash of the rules and the changes.
-	boundaries, rules, basis string
+	// rules is what the model is told of the scope, and basis a hash of that and the changes.
+	rules, basis string
 }
 
 // New returns a Reviewer whose tasks carry at most room bytes. Changes is nil without --since.
 func New(t *brief.Target, spec *brief.Spec, changes []target.Change, room int) *Reviewer {
-	r := &Reviewer{Target: t, spec: spec, changes: changes, room: room, boundaries: brief.Boundaries(t.Scope)}
-	r.rules = brief.Threats(t.Scope) + task.Block("scope", r.boundaries)
+	r := &Reviewer{Target: t, spec: spec, changes: changes, room: room}
+	r.rules = brief.Threats(t.Scope) + task.Block("scope", brief.Boundaries(t.Scope))
 	parts := []string{r.rules}
 	for _, change := range changes {
 		parts = append(parts, change.Diff)
@@ -73,11 +75,10 @@ func PassThrough(property record.Property) record.ReviewItem {
 
 // provenGates rejects a finding in test-only code or in an excluded path; it is nil for any other.
 func (r *Reviewer) provenGates(anchor record.Citation) []record.GateResult {
-	file, _ := r.Tree.File(anchor.File)
 	symbol, _ := r.Index.Enclosing(anchor.File, anchor.Lines.Start)
 	evidence := []record.Citation{anchor}
 	switch {
-	case file.Class == target.Test || symbol.Test:
+	case certainlyTest(anchor.File, symbol):
 		return []record.GateResult{{Gate: record.DeadCode, Reason: "The code is part of the tests.", Citations: evidence}}
 	case !target.InScope(r.Scope, anchor.File):
 		const skipped = "Not examined, since the scope excludes the file."
@@ -88,6 +89,13 @@ func (r *Reviewer) provenGates(anchor record.Citation) []record.GateResult {
 		}
 	}
 	return nil
+}
+
+// certainlyTest is narrower than the index's guess at what is a test: a file such as
+// test_mode.go or a package named mock may ship, and is for the model to judge.
+func certainlyTest(file string, symbol code.Symbol) bool {
+	const tests = "{**/{test,tests,testdata,__tests__}/**,**/*_test.go,**/*.t.sol,**/*.{test,spec}.{js,jsx,ts,tsx}}"
+	return doublestar.MatchUnvalidated(tests, file) || symbol.Test && strings.HasSuffix(file, ".rs")
 }
 
 func (r *Reviewer) key(c brief.Case) string {

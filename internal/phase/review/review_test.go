@@ -21,6 +21,10 @@ func Public(size int) bool { return size >= 1 }
 package frame
 
 func helper() {}
+-- mock/test_mode.go --
+package mock
+
+func Enable() {}
 -- legacy/old.go --
 package legacy
 
@@ -45,6 +49,12 @@ func TestCodeDecidesWhatCodeCanProve(t *testing.T) {
 		if last := item.Gates[len(item.Gates)-1]; item.Verdict != record.DisputedFP || last.Gate != want || last.Passed {
 			t.Errorf("%s: %+v", file, item)
 		}
+	}
+}
+
+func TestWhatOnlyLooksLikeATestGoesToTheModel(t *testing.T) {
+	if got := plan(t, "mock/test_mode.go", 3); len(got.Open) != 1 {
+		t.Errorf("got %+v", got.Done)
 	}
 }
 
@@ -73,6 +83,8 @@ func TestGates(t *testing.T) {
 		{line: 3, entry: `"dead_code":{"reason":"R","result":"unreachable"}`, refusal: "only on evidence"},
 		{line: 5, entry: `"dead_code":{` + evidence + `"reason":"R","result":"unreachable"}`, refusal: "never dead"},
 		{line: 3, entry: open + `"scope":{"rule":"Frames are out of scope","reason":"R","result":"reject"}`, refusal: "copied exactly"},
+		{line: 3, entry: open + `"scope":{"rule":"Known issues","reason":"R","result":"reject"}`, refusal: "copied exactly"},
+		{line: 3, entry: open + `"scope":{"reason":"R","result":"reject"}`, refusal: "copied exactly"},
 		{line: 3, entry: live + `"effect":"none"`, refusal: "trust_boundary's result is missing"},
 	} {
 		records, err := plan(t, "frame.go", test.line).Open[0].Accept([]byte(`{"findings":[{"finding_id":"FIND-1",` + test.entry + `}]}`))
