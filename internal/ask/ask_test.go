@@ -34,7 +34,8 @@ func (s *scripted) Answer(_ context.Context, call task.Call) (task.Answer, error
 	return task.Answer{JSON: raw, Model: "scripted"}, nil
 }
 
-var files = map[string]string{"a.go": "one\ntwo\nthree\n", "dos.go": "one\r\ntwo\r\nthree\r\n", "picture.png": "\x00\x01"}
+var files = map[string]string{"a.go": "one\ntwo\nthree\n", "dos.go": "one\r\ntwo\r\nthree\r\n", "picture.png": "\x00\x01",
+	"twice.go": "top\none\ntwo\nthree\nmiddle\none\ntwo\nthree\nend\n"}
 
 func converse(t *testing.T, given answer) (*Conversation, *scripted) {
 	t.Helper()
@@ -73,7 +74,12 @@ func TestAcceptedDiffsApplyWithGitAndChangeNothing(t *testing.T) {
 		"fenced":           {"```diff\n" + change("a.go", hunk) + "```", "a.go", "one\n2\nthree\n"},
 		"CRLF file":        {change("dos.go", hunk), "dos.go", "one\r\n2\r\nthree\r\n"},
 		"new file":         {change("a.go", hunk) + create("sub/a_test.go", "100644"), "sub/a_test.go", "new\n"},
-		"at the end":       {change("a.go", "@@ -2,2 +2,2 @@\n two\n-three\n+3\n"), "a.go", "one\ntwo\n3\n"},
+		"numbers off":      {change("a.go", strings.Replace(hunk, "-1,3 +1,3", "-40,3 +40,3", 1)), "a.go", "one\n2\nthree\n"},
+		"nearest of two": {change("twice.go", strings.Replace(hunk, "-1,3 +1,3", "-5,3 +5,3", 1)), "twice.go",
+			"top\none\ntwo\nthree\nmiddle\none\n2\nthree\nend\n"},
+		"both, in order": {change("twice.go", "@@ -1,3 +1,4 @@\n one\n+1\n two\n three\n"+hunk), "twice.go",
+			"top\none\n1\ntwo\nthree\nmiddle\none\n2\nthree\nend\n"},
+		"at the end": {change("a.go", "@@ -2,2 +2,2 @@\n two\n-three\n+3\n"), "a.go", "one\ntwo\n3\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			conversation, _ := converse(t, answer{"Here.", test.diff})
@@ -102,9 +108,10 @@ func TestAcceptedDiffsApplyWithGitAndChangeNothing(t *testing.T) {
 
 func TestBadDiffsAreRefusedWithTheCause(t *testing.T) {
 	for diff, want := range map[string]string{
-		change("a.go", strings.Replace(hunk, "three", "four", 1)): "does not apply at line 3",
-		change("a.go", strings.Replace(hunk, "-1,3", "-1,9", 1)):  "line counts",
-		change("a.go", "@@ -1,2 +1,2 @@\n one\n-two\n+2\n"):       "context after",
+		change("a.go", strings.Replace(hunk, "three", "four", 1)):      "does not apply at line 3",
+		change("a.go", strings.Replace(hunk, "-1,3", "-1,9", 1)):       "line counts",
+		change("a.go", "@@ -1,2 +1,2 @@\n one\n-two\n+2\n"):            "context after",
+		change("a.go", hunk+hunk):                                      "overlaps",
 		change("b.go", hunk):                                           "no such file",
 		change("a.go", hunk) + change("a.go", hunk):                    "twice",
 		"Change two to 2.":                                             "diff --git",

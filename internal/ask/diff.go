@@ -62,18 +62,60 @@ func checkFile(tree *target.Tree, name string, file *gitdiff.File) error {
 	if bytes.Contains(before, []byte("\r\n")) {
 		endLinesWithCRLF(file)
 	}
-	// git takes a hunk with no context after it to be the end of the file.
-	lines := int64(bytes.Count(bytes.TrimSuffix(before, []byte("\n")), []byte("\n")) + 1)
-	for i, hunk := range file.TextFragments {
-		if len(before) > 0 && hunk.TrailingContext == 0 && hunk.OldPosition+hunk.OldLines <= lines {
-			return fmt.Errorf("hunk %d needs lines of context after its change", i+1)
-		}
+	if err := placeHunks(file, slices.Collect(strings.Lines(string(before)))); err != nil {
+		return err
 	}
 	err = gitdiff.Apply(io.Discard, bytes.NewReader(before), file)
 	if failed, ok := errors.AsType[*gitdiff.ApplyError](err); ok {
-		return fmt.Errorf("hunk %d does not apply at line %d (%w); read those lines again and copy them and their numbers exactly", failed.Fragment, failed.Line, err)
+		return fmt.Errorf("hunk %d does not apply at line %d (%w); read those lines again and copy them exactly", failed.Fragment, failed.Line, err)
 	}
 	return err
+}
+
+// placeHunks renumbers each hunk for the nearest lines that it fits, which `git apply`
+// looks for too. One that fits nowhere keeps its numbers, and fails there.
+func placeHunks(file *gitdiff.File, lines []string) error {
+	free, grown := 0, int64(0) // the first line that no hunk has taken, and the lines gained before it
+	slices.SortStableFunc(file.TextFragments, func(a, b *gitdiff.TextFragment) int { return cmp.Compare(a.OldPosition, b.OldPosition) })
+	for i, hunk := range file.TextFragments {
+		var old []string
+		for _, line := range hunk.Lines {
+			if line.Old() {
+				old = append(old, line.Line)
+			}
+		}
+		said := int(hunk.OldPosition) - 1
+		if hunk.TrailingContext == 0 { // git takes such a hunk to be the end of the file
+			said = len(lines) - len(old)
+		}
+		at, found := nearest(lines, old, free, said)
+		_, anywhere := nearest(lines, old, 0, said)
+		switch {
+		case anywhere && !found:
+			return fmt.Errorf("hunk %d overlaps the one before it, or belongs above it", i+1)
+		case !found || len(lines) == 0:
+			continue
+		case len(old) == 0 || hunk.TrailingContext == 0 && at != said:
+			return fmt.Errorf("hunk %d needs lines of context after its change", i+1)
+		}
+		hunk.OldPosition = int64(at + 1)
+		if hunk.NewLines > 0 {
+			hunk.NewPosition = hunk.OldPosition + grown
+		}
+		free, grown = at+len(old), grown+hunk.NewLines-hunk.OldLines
+	}
+	return nil
+}
+
+// nearest finds run in lines, at or after from, as near to said as it can.
+func nearest(lines, run []string, from, said int) (best int, found bool) {
+	distance := func(at int) int { return max(at-said, said-at) }
+	for at := from; at+len(run) <= len(lines); at++ {
+		if (!found || distance(at) <= distance(best)) && slices.Equal(lines[at:at+len(run)], run) {
+			best, found = at, true
+		}
+	}
+	return best, found
 }
 
 // contentBefore gives a file's very bytes, which are what `git apply` will meet.

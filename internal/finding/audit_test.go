@@ -71,6 +71,9 @@ func TestOutcomes(t *testing.T) {
 	if properties, statements := target.PropertyTally().Total(), target.StatementTally().Total(); properties != 13 || statements != 17 {
 		t.Errorf("%d properties and %d statements, want 13 and 17", properties, statements)
 	}
+	if properties, statements := target.PropertyTally().Harmful, target.StatementTally().Harmful; properties != 4 || statements != 5 {
+		t.Errorf("%d properties and %d statements bear on security, want 4 and 5", properties, statements)
+	}
 }
 
 func TestComplete(t *testing.T) {

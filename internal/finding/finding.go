@@ -75,10 +75,16 @@ func (f Finding) Standing() Standing {
 		return Dismissed
 	case f.Review != nil && f.Review.Preexisting:
 		return Preexisting
-	case f.Verdict == record.Downgraded:
+	case f.Harmless():
 		return Harmless
 	}
 	return Open
+}
+
+// Harmless reports whether review found no effect on security. The original SPECA
+// also says DOWNGRADED of a vulnerability whose severity it has only capped.
+func (f Finding) Harmless() bool {
+	return f.Verdict == record.Downgraded && f.Severity == record.Informational
 }
 
 // DroppedBy names the one step that dropped the finding, and its reason:
@@ -144,7 +150,7 @@ func Source(s *record.Statement) string {
 	if s.Section == "" {
 		return s.Spec
 	}
-	return fmt.Sprintf("%s §%s", s.Spec, s.Section)
+	return fmt.Sprintf("%s §%s", s.Spec, strings.ReplaceAll(s.Section, "`", ""))
 }
 
 // Members yields the finding, then the other reports of the same fault.
@@ -154,6 +160,17 @@ func (f Finding) Members() iter.Seq[Finding] {
 			slices.Values(f.Also)(yield)
 		}
 	}
+}
+
+// Rewordings lists the other reports that are titled unlike the finding and each other.
+func (f Finding) Rewordings() (others []Finding) {
+	seen := map[string]bool{f.Title: true}
+	for _, member := range f.Also {
+		if !seen[member.Title] {
+			seen[member.Title], others = true, append(others, member)
+		}
+	}
+	return others
 }
 
 // PropertyIDs lists the properties that the fault breaks, the finding's own first.

@@ -2,9 +2,7 @@ package finding
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
-	"strings"
 
 	"speca/internal/record"
 )
@@ -30,31 +28,13 @@ func (o Outcome) String() string {
 	return [...]string{"violated", "not checked", "uncertain", "finding dropped", "holds", "not applicable", "set aside"}[o]
 }
 
-// Tally counts things by their Outcome.
-type Tally [SetAside + 1]int
-
-// Total counts them all.
-func (t Tally) Total() (n int) {
-	for _, count := range t {
-		n += count
-	}
-	return n
-}
-
-// MarshalJSON writes an object with a count for each outcome, such as "not_checked".
-func (t Tally) MarshalJSON() ([]byte, error) {
-	counts := map[string]int{}
-	for _, outcome := range Outcomes {
-		counts[strings.ReplaceAll(outcome.String(), " ", "_")] = t[outcome]
-	}
-	return json.Marshal(counts)
-}
-
 // Check is the outcome of one property in one target.
 type Check struct {
 	Property  *record.Property
 	Statement *record.Statement // nil where no statement says the property
 	Outcome   Outcome
+	// Harmful is set if a live finding bears on security, or may.
+	Harmful bool
 	// Reason is the proof's evidence, the gap, or why there was no proof.
 	Reason string
 
@@ -92,6 +72,7 @@ func (c *Check) Code() (code []record.Citation) {
 type Coverage struct {
 	record.Passage
 	Outcome Outcome
+	Harmful bool // as any of Checks is
 	// Reason says why a statement has no property of its own.
 	Reason string
 	Checks []*Check
@@ -143,6 +124,7 @@ func (c *Check) count(f Finding) {
 		c.worsen(Cleared, step+": "+reason)
 	} else {
 		c.worsen(Violated, f.Title)
+		c.Harmful = c.Harmful || !f.Harmless()
 	}
 }
 
@@ -217,26 +199,10 @@ func (t *Target) cover(causes map[string]string) {
 			c.Outcome, c.Reason = NotChecked, cmp.Or(causes[statement.ID], causes[section.ID], notReached)
 		}
 		for _, check := range c.Checks {
-			c.Outcome = min(c.Outcome, check.Outcome)
+			c.Outcome, c.Harmful = min(c.Outcome, check.Outcome), c.Harmful || check.Harmful
 		}
 		t.Coverage = append(t.Coverage, c)
 	}
-}
-
-// PropertyTally counts the target's properties by outcome.
-func (t *Target) PropertyTally() (tally Tally) {
-	for i := range t.Checks {
-		tally[t.Checks[i].Outcome]++
-	}
-	return tally
-}
-
-// StatementTally counts the statements by their outcome in the target.
-func (t *Target) StatementTally() (tally Tally) {
-	for i := range t.Coverage {
-		tally[t.Coverage[i].Outcome]++
-	}
-	return tally
 }
 
 // Audited reports whether any property has a verdict.
@@ -246,5 +212,5 @@ func (t *Target) Audited() bool { return len(t.Audits) > 0 }
 // that touches nothing specified is complete without a single verdict.
 func (t *Target) Complete() bool {
 	return (t.Audited() || t.Status.Since != "") && len(t.Status.Open) == 0 && t.Status.Stale == 0 &&
-		t.PropertyTally()[NotChecked] == 0 && t.StatementTally()[NotChecked] == 0
+		t.PropertyTally().Of[NotChecked] == 0 && t.StatementTally().Of[NotChecked] == 0
 }

@@ -23,7 +23,7 @@ func writeCSV(w io.Writer, audit *finding.Audit, _ Options) error {
 			row := []string{
 				strconv.Itoa(rank + 1), j.Target, j.FindingID, j.PropertyID, string(j.Origin), string(j.Severity), string(j.Verdict), j.Standing,
 				j.File, strconv.Itoa(j.Line), j.Symbol, j.Title, j.Source, j.Requirement, j.Property, j.Gap, j.Path, j.Impact,
-				Gates(f), j.DroppedBy, j.DropReason, f.TriageText(), sameAs,
+				gatesText(f), j.DroppedBy, j.DropReason, f.TriageText(), sameAs,
 			}
 			for i, text := range row {
 				row[i] = cell(text)

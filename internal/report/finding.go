@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"speca/internal/finding"
@@ -13,59 +14,91 @@ import (
 // Finding gives one finding as lines of text: its head, the requirement, the gap and the gates.
 func Finding(audit *finding.Audit, f finding.Finding, style Style) string {
 	p := &page{Style: style}
-	p.finding(audit, f, false)
+	p.finding(audit, f, brief)
 	return p.text.String()
 }
 
 // Detail is Finding with the attack path, the code and the reason for each decision.
 func Detail(audit *finding.Audit, f finding.Finding, style Style) string {
 	p := &page{Style: style}
-	p.finding(audit, f, true)
+	p.finding(audit, f, full)
 	return p.text.String()
 }
 
-// briefQuote is how much of a requirement is shown short of full detail.
-const briefQuote = 400
+// depth is how much of a finding is told.
+type depth int
 
-func (p *page) finding(audit *finding.Audit, f finding.Finding, full bool) {
+const (
+	glance depth = iota // long texts cut short, for the closing summary
+	brief               // the requirement, the gap and the gates
+	full                // the attack path, the code and every reason too
+)
+
+// shortText is how many characters are left of a text that is cut short.
+const shortText = 400
+
+func (p *page) finding(audit *finding.Audit, f finding.Finding, d depth) {
 	p.line(p.paint(ink.Faint, f.Property.ID), p.paint(findingInk(f), severityOf(f)), p.paint(ink.Bold, string(f.Verdict)), p.paint(ink.Cyan, f.Place()), p.paint(ink.Yellow, expertMark(f)))
 	p.prose(2, "", ink.Bold, f.Title)
 	if f.Statement != nil {
 		quote := plain.Line(f.Statement.Quote)
-		if !full {
-			quote = clip(quote, briefQuote)
+		if d < full {
+			quote = clip(quote, shortText)
 		}
 		p.prose(2, "requirement", "", "“"+quote+"” ("+f.Source()+")")
 	}
-	if f.Statement == nil || full || f.Property.Origin == record.Expert {
+	if f.Statement == nil || d == full || f.Property.Origin == record.Expert {
 		p.prose(2, "property", "", described(f.Property))
 	}
-	p.prose(2, "proof_gap", "", f.Gap)
-	if full {
+	gap := f.Gap
+	if d == glance {
+		gap = clip(gap, shortText)
+	}
+	p.prose(2, "proof_gap", "", gap)
+	if d == full {
 		p.prose(2, "attack_path", "", f.Path)
 		p.prose(2, "looked", "", f.Looked)
 		p.prose(2, "impact", "", impact(f))
 		p.code(f.Citations)
 	}
-	p.gates(f, full)
+	p.gates(f, d == full)
 	if step, reason := f.DroppedBy(); f.Standing() == finding.Dropped {
 		p.prose(2, "dropped by "+step, "", reasonOrNone(reason))
 	}
 	p.prose(2, "triage", "", f.TriageText())
-	for _, member := range f.Also {
+	p.also(f, d)
+	p.prose(2, "id", ink.Faint, audit.Ref(f))
+}
+
+// also lists the other reports of the fault. Short of full depth, a title is not repeated.
+func (p *page) also(f finding.Finding, d depth) {
+	shown := f.Also
+	if d < full {
+		shown = f.Rewordings()
+	}
+	if d == glance {
+		shown = shown[:min(len(shown), 2)]
+	}
+	for _, member := range shown {
 		p.prose(2, "also", "", strings.Join([]string{member.Property.ID, expertMark(member), member.Place(), member.Title}, " "))
-		if full && member.Gap != f.Gap {
+		if d == full && member.Gap != f.Gap {
 			p.prose(4, "proof_gap", "", member.Gap)
 		}
 	}
-	p.prose(2, "id", ink.Faint, audit.Ref(f))
+	var rest []string
+	for _, member := range f.Also {
+		if d < full && !slices.ContainsFunc(shown, func(other finding.Finding) bool { return other.Candidate == member.Candidate }) {
+			rest = append(rest, member.Property.ID)
+		}
+	}
+	p.prose(2, "also", "", some(rest, 3))
 }
 
 func (p *page) gates(f finding.Finding, reasons bool) {
 	if f.Verdict == finding.Unreviewed {
 		p.prose(2, "gates", "", "not reviewed yet")
 	}
-	if gates := Gates(f); gates != "" {
+	if gates := gatesText(f); gates != "" {
 		p.line("", p.tint(ink.Faint, "gates:")+" "+p.paint("", gates))
 	}
 	for _, step := range reviewSteps(f) {

@@ -61,11 +61,11 @@ func allow(source string) string {
 
 func htmlFunctions(audit *finding.Audit) template.FuncMap {
 	return template.FuncMap{
-		"subject": subject, "headline": headline, "incomplete": Incomplete, "groups": groups, "counts": counts,
+		"subject": subject, "openText": openText, "incomplete": Incomplete, "groups": groups, "counts": counts,
 		"caveats": caveats, "omissions": omissions, "targetText": targetText, "severity": severityOf, "origin": originText,
 		"steps": reviewSteps, "impact": impact, "cellText": cellText, "source": finding.Source,
 		"excerpt": newExcerpt, "bar": bar, "severities": severitiesIn, "ref": audit.Ref, "count": plain.Count,
-		"slug":   func(v any) string { return strings.ToLower(strings.ReplaceAll(fmt.Sprint(v), " ", "-")) },
+		"slug": slug, "tone": tone,
 		"spaced": func(v record.Verdict) string { return strings.ToLower(strings.ReplaceAll(string(v), "_", " ")) },
 		"anchor": func(t *finding.Target, id string) string { return "f-" + record.Digest(t.Name, id)[:12] },
 		"dropped": func(f finding.Finding) string {
@@ -96,23 +96,42 @@ func newExcerpt(t *finding.Target, citation record.Citation) excerpt {
 	return e
 }
 
-// share is one outcome's stretch of a bar, in percent.
+// share is one stretch of a bar, in percent.
 type share struct {
-	Outcome  finding.Outcome
-	Text     string
-	X, Width float64
+	Class, Text string
+	X, Width    float64
 }
 
+// bar has a share for each outcome, and one more for violations with no effect on security.
 func bar(tally finding.Tally) (shares []share) {
 	x := 0.0
-	for _, outcome := range finding.Outcomes {
-		if n := tally[outcome]; n > 0 {
+	add := func(n int, class, text string) {
+		if n > 0 {
 			width := 100 * float64(n) / float64(tally.Total())
-			shares, x = append(shares, share{outcome, countText(n, outcome), x, width}), x+width
+			shares, x = append(shares, share{class, text, x, width}), x+width
 		}
+	}
+	for _, outcome := range finding.Outcomes {
+		n := tally.Of[outcome]
+		if outcome != finding.Violated {
+			add(n, slug(outcome), countText(tally, outcome))
+			continue
+		}
+		add(tally.Harmful, tone(outcome, true), fmt.Sprintf("%d violated, bearing on security", tally.Harmful))
+		add(n-tally.Harmful, tone(outcome, false), fmt.Sprintf("%d violated harmlessly", n-tally.Harmful))
 	}
 	return shares
 }
+
+// tone gives the classes that colour an outcome.
+func tone(outcome finding.Outcome, harmful bool) string {
+	if outcome == finding.Violated && !harmful {
+		return "violated mild"
+	}
+	return slug(outcome)
+}
+
+func slug(v any) string { return strings.ToLower(strings.ReplaceAll(fmt.Sprint(v), " ", "-")) }
 
 // severitiesIn lists the severities that some finding has, gravest first.
 func severitiesIn(audit *finding.Audit) []string {

@@ -15,7 +15,7 @@ func Incomplete(audit *finding.Audit) string {
 	}
 	var properties, statements, tasks, stale int
 	for _, t := range audit.Targets {
-		properties += t.PropertyTally()[finding.NotChecked]
+		properties += t.PropertyTally().Of[finding.NotChecked]
 		statements += len(bareStatements(t))
 		tasks += len(t.Status.Open)
 		stale += t.Status.Stale

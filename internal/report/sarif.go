@@ -159,7 +159,7 @@ func newSARIFRule(audit *finding.Audit, f finding.Finding) sarifRule {
 	if f.Expert() {
 		rule.Properties.Tags = append(rule.Properties.Tags, "expert")
 	}
-	if f.Verdict != record.Downgraded {
+	if !f.Harmless() {
 		rule.Properties.Tags = append(rule.Properties.Tags, "security")
 		rule.Properties.Severity = [...]string{"", "", "2.0", "5.5", "8.0", "9.5"}[f.Severity.Rank()+1]
 	}
@@ -170,7 +170,7 @@ func newSARIFResult(f finding.Finding, rule int, prefix string) sarifResult {
 	result := sarifResult{RuleID: f.ID, RuleIndex: rule}
 	result.Message = message(fmt.Sprintf("%s (%s, %s) %s", cmp.Or(f.Gap, f.Title), f.Verdict, some(f.PropertyIDs(), 5), expertMark(f)))
 	switch {
-	case f.Verdict == record.Downgraded || f.Severity == record.Low || f.Severity == record.Informational:
+	case f.Severity == record.Low || f.Severity == record.Informational:
 		result.Level = "note"
 	case f.Severity.Rank() >= record.High.Rank():
 		result.Level = "error"

@@ -18,7 +18,8 @@ type documentView struct {
 
 type sectionView struct {
 	*record.Section
-	Worst finding.Outcome
+	Worst   finding.Outcome
+	Harmful bool
 	// Lines is the section's whole text.
 	Lines      []textLine
 	Statements []*statementView
@@ -29,6 +30,7 @@ type sectionView struct {
 type statementView struct {
 	*record.Statement
 	Outcome finding.Outcome
+	Harmful bool
 	Targets []targetCoverage
 }
 
@@ -52,7 +54,7 @@ func documentViews(audit *finding.Audit) (documents []documentView) {
 				for _, statement := range section.Section.Statements {
 					view := statements[statement.ID]
 					section.Statements, section.Worst = append(section.Statements, view), min(section.Worst, view.Outcome)
-					document.Stated = true
+					section.Harmful, document.Stated = section.Harmful || view.Harmful, true
 				}
 				section.Lines = cutLines(cutRuns(section.Text, section.Statements))
 				document.Sections = append(document.Sections, section)
@@ -83,6 +85,7 @@ func statementViews(audit *finding.Audit) map[string]*statementView {
 			coverage := &t.Coverage[i]
 			view := cmp.Or(views[coverage.Statement.ID], &statementView{Statement: coverage.Statement, Outcome: finding.SetAside})
 			view.Outcome, view.Targets = min(view.Outcome, coverage.Outcome), append(view.Targets, targetCoverage{t, coverage})
+			view.Harmful = view.Harmful || coverage.Harmful
 			views[view.ID] = view
 		}
 	}

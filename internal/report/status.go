@@ -56,12 +56,12 @@ func StandingOf(audit *finding.Audit, t *finding.Target) Standing {
 	add := func(phase record.Phase, items string, done, total int) {
 		s.Phases = append(s.Phases, PhaseProgress{phase, items, done, total, openTasks[phase]})
 	}
-	asked := s.Properties.Total() - s.Properties[finding.SetAside]
+	asked := s.Properties.Total() - s.Properties.Of[finding.SetAside]
 	add(record.Discover, "document", len(t.Spec.Documents), len(t.Spec.Documents)+len(t.Spec.Failures))
 	add(record.Extract, "section", len(t.Behaviours), len(t.Behaviours)+openItems[record.Extract])
 	add(record.Derive, "statement", len(t.Coverage)-len(bareStatements(t)), len(t.Coverage))
 	add(record.Resolve, "property", placed(t), len(t.Checks))
-	add(record.Audit, "property", asked-s.Properties[finding.NotChecked], asked)
+	add(record.Audit, "property", asked-s.Properties.Of[finding.NotChecked], asked)
 	add(record.Review, "candidate", reviewed, candidates)
 	return s
 }

@@ -10,6 +10,7 @@ import (
 
 	"speca/internal/finding"
 	"speca/internal/ink"
+	"speca/internal/plain"
 )
 
 // How much of a long audit the closing summary shows.
@@ -38,7 +39,7 @@ func Summary(w io.Writer, audit *finding.Audit, style Style) error {
 		}
 		room -= inFull
 		for _, f := range g.Findings[:inFull] {
-			p.finding(audit, f, false)
+			p.finding(audit, f, glance)
 			p.line()
 		}
 		p.list(audit, g.Findings[inFull:], inLines)
@@ -54,7 +55,7 @@ func writeText(w io.Writer, audit *finding.Audit, options Options) error {
 	for _, g := range groups(audit) {
 		p.heading(g)
 		for _, f := range g.Findings {
-			p.finding(audit, f, true)
+			p.finding(audit, f, full)
 			p.line()
 		}
 	}
@@ -81,8 +82,12 @@ func (p *page) list(audit *finding.Audit, findings []finding.Finding, limit int)
 		} else if f.Verdict == finding.Unreviewed {
 			note = "[unreviewed]"
 		}
+		place := plain.Line(f.Place())
+		if p.Width > 0 {
+			place = ink.Tail(place, p.Width/4)
+		}
 		rows = append(rows, []string{
-			p.paint(ink.Faint, audit.Ref(f)), p.paint(findingInk(f), severityOf(f)), p.paint(ink.Cyan, f.Place()),
+			p.paint(ink.Faint, audit.Ref(f)), p.paint(findingInk(f), severityOf(f)), p.paint(ink.Cyan, place),
 			p.paint("", expertMark(f)+" "+note+" "+f.Title),
 		})
 	}

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"speca/internal/finding"
@@ -12,110 +10,6 @@ import (
 )
 
 // This file holds the sentences that the formats share.
-
-// group is the findings of one standing, under their heading.
-type group struct {
-	Standing finding.Standing
-	Heading  string
-	Findings []finding.Finding
-}
-
-func groups(audit *finding.Audit) []group {
-	var all []group
-	for standing, heading := range []string{
-		finding.Open:        "Findings",
-		finding.Harmless:    "Downgraded: real, with little or no effect on security",
-		finding.Preexisting: "Older than the audited change",
-		finding.Dismissed:   "Dismissed in triage",
-		finding.Dropped:     "Dropped by the challenge or a gate",
-	} {
-		if findings := audit.With(finding.Standing(standing)); len(findings) > 0 {
-			all = append(all, group{finding.Standing(standing), heading, findings})
-		}
-	}
-	return all
-}
-
-// headline is the audit in one line. It never calls an incomplete audit clean.
-func headline(audit *finding.Audit) string {
-	open := audit.With(finding.Open)
-	var parts []string
-	switch {
-	case len(open) > 0:
-		parts = append(parts, plain.Count(len(open), "finding")+": "+strings.Join(severityCounts(open), ", "))
-	case audit.Hidden > 0:
-		parts = append(parts, "No open finding matches")
-	case !slices.ContainsFunc(audit.Targets, (*finding.Target).Audited):
-		parts = append(parts, "No property was audited")
-	case !audit.Complete():
-		parts = append(parts, "No open finding so far")
-	default:
-		parts = append(parts, "No open findings")
-	}
-	for _, g := range groups(audit) {
-		if g.Standing != finding.Open {
-			parts = append(parts, fmt.Sprintf("%d %s", len(g.Findings), [...]string{"", "downgraded", "older than the change", "dismissed", "dropped"}[g.Standing]))
-		}
-	}
-	if audit.Hidden > 0 {
-		parts = append(parts, fmt.Sprintf("%d hidden by the filter", audit.Hidden))
-	}
-	return strings.Join(parts, " · ")
-}
-
-// severityCounts counts ranked findings of one standing: "2 high", "1 low".
-func severityCounts(findings []finding.Finding) (counts []string) {
-	for start, end := 0, 0; start < len(findings); start = end {
-		for end < len(findings) && findings[end].Severity == findings[start].Severity {
-			end++
-		}
-		counts = append(counts, fmt.Sprintf("%d %s", end-start, strings.ToLower(severityOf(findings[start]))))
-	}
-	return counts
-}
-
-func severityOf(f finding.Finding) string { return cmp.Or(string(f.Severity), "UNRATED") }
-
-// count is a tally under its label: "12 properties".
-type count struct {
-	Label string
-	Tally finding.Tally
-}
-
-func counts(t *finding.Target) (all []count) {
-	add := func(noun string, tally finding.Tally) {
-		if tally.Total() > 0 {
-			all = append(all, count{plain.Count(tally.Total(), noun), tally})
-		}
-	}
-	add("property", t.PropertyTally())
-	add("statement", t.StatementTally())
-	return all
-}
-
-// tallyPhrases gives the outcomes that occur, and always those that an auditor asks about.
-func tallyPhrases(tally finding.Tally) []string {
-	var parts []string
-	for _, outcome := range finding.Outcomes {
-		if n := tally[outcome]; n > 0 || outcome == finding.Holds || outcome == finding.Uncertain || outcome == finding.NotChecked {
-			parts = append(parts, countText(n, outcome))
-		}
-	}
-	for i := range parts[1:] {
-		parts[i] += " ·"
-	}
-	return parts
-}
-
-func countText(n int, outcome finding.Outcome) string {
-	switch {
-	case outcome == finding.Holds && n != 1:
-		return fmt.Sprintf("%d hold", n)
-	case outcome == finding.Cleared:
-		return fmt.Sprintf("%d with only dropped findings", n)
-	}
-	return fmt.Sprintf("%d %s", n, outcome)
-}
 
 // subject names what was audited against what.
 func subject(audit *finding.Audit) string {
@@ -187,8 +81,8 @@ func originText(p *record.Property) string {
 	return ""
 }
 
-// Gates gives a review in one line: "dead_code=PASS · trust_boundary=FAIL".
-func Gates(f finding.Finding) string {
+// gatesText gives a review in one line: "dead_code=PASS · trust_boundary=FAIL".
+func gatesText(f finding.Finding) string {
 	if f.Review == nil {
 		return ""
 	}

@@ -2,10 +2,12 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
 	"speca/internal/pipeline"
+	"speca/internal/plain"
 	"speca/internal/record"
 )
 
@@ -39,6 +41,25 @@ type phaseState struct {
 	done, total            int
 	results                int
 	took                   time.Duration
+}
+
+// expected is how many tasks the phase will have had when it ends. Those planned so
+// far are too few, since answers lead to more, and a running phase has at least one left.
+func (p *phaseState) expected() int {
+	tasks := max(p.total, p.estimate.Tasks)
+	if p.running && p.total > 0 {
+		return max(tasks, p.done+1)
+	}
+	return tasks
+}
+
+// progress reads "3 of 8 tasks", or "3 of about 8 tasks" while some are yet to be planned.
+func (p *phaseState) progress() string {
+	about := ""
+	if p.expected() > p.total {
+		about = "about "
+	}
+	return fmt.Sprintf("%d of %s%s", p.done, about, plain.Count(p.expected(), "task"))
 }
 
 // apply enters an event, and reports whether it told anything new.
@@ -127,7 +148,7 @@ func (b *board) timeLeft(now time.Time) (left time.Duration, known bool) {
 		tasks += phase.done
 		done += weight * float64(phase.done)
 		if !phase.ended {
-			remaining += weight * float64(cmp.Or(phase.total, phase.estimate.Tasks)-phase.done)
+			remaining += weight * float64(phase.expected()-phase.done)
 		}
 	}
 	elapsed := now.Sub(b.working)

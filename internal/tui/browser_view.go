@@ -79,6 +79,9 @@ func (b *browser) header() string {
 	if len(b.shown) < len(b.Audit.Findings) {
 		count = fmt.Sprintf("%d of %s", len(b.shown), count)
 	}
+	if open := len(b.Audit.With(finding.Open)); open < len(b.Audit.Findings) {
+		count = dotted(count, fmt.Sprintf("%d open", open))
+	}
 	subject := plain.Count(len(b.Audit.Targets), "target")
 	if len(b.Audit.Targets) == 1 {
 		subject = plain.Line(b.Audit.Targets[0].Name)

@@ -151,8 +151,7 @@ func (d *dashboard) phaseRow(phase *phaseState) string {
 	}
 	switch {
 	case phase.running && phase.total > 0:
-		return spinner(d.now) + " " + ink.Bold.On(name) + d.gauge(ink.Cyan, float64(phase.done)/float64(phase.total)) +
-			fmt.Sprintf("%d of %s", phase.done, plain.Count(phase.total, "task"))
+		return spinner(d.now) + " " + ink.Bold.On(name) + d.gauge(ink.Cyan, float64(phase.done)/float64(phase.expected())) + phase.progress()
 	case phase.running:
 		return spinner(d.now) + " " + ink.Bold.On(name) + ink.Faint.On(expected)
 	case phase.failed:
@@ -165,7 +164,7 @@ func (d *dashboard) phaseRow(phase *phaseState) string {
 
 // gauge draws a share as a bar and a gap, or nothing on a narrow terminal.
 func (d *dashboard) gauge(colour ink.Ink, share float64) string {
-	width := min(d.width-40, 36)
+	width := min(d.width-44, 36)
 	if width < 6 {
 		return ""
 	}

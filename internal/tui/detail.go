@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -46,9 +45,7 @@ func detail(f finding.Finding, ref string, width int) []string {
 	if f.Challenge != nil {
 		p.field("Challenge", f.Challenge.Reason)
 	}
-	for _, other := range f.Also {
-		p.field("Also", fmt.Sprintf("%s (%s) %s", other.Property.ID, other.Place(), other.Title))
-	}
+	p.also(f.Also)
 	for _, cited := range f.Citations[min(1, len(f.Citations)):] {
 		p.add(excerpt(f.Target.Root, cited, 0)...)
 		p.add("")
@@ -118,6 +115,15 @@ func (p *page) gates(gates []record.GateResult) {
 		}
 	}
 	p.labelled("Gates", lines)
+}
+
+func (p *page) also(others []finding.Finding) {
+	var lines []string
+	for _, other := range others {
+		lines = append(lines, ink.Faint.On(plain.Line(other.Property.ID+"  "+other.Place())))
+		lines = append(lines, wrap("", other.Title, p.textWidth())...)
+	}
+	p.labelled("Also", lines)
 }
 
 func (p *page) field(label, text string) { p.labelled(label, wrap("", text, p.textWidth())) }

@@ -86,7 +86,7 @@ func estimateLine(estimate *pipeline.Estimate) string {
 }
 
 func progressLine(event pipeline.Event, state *board) string {
-	parts := []string{fmt.Sprintf("%d of %s", event.Done, plain.Count(event.Total, "task"))}
+	parts := []string{state.phase(event.Phase).progress()}
 	if state.cost > 0 {
 		parts = append(parts, state.spending())
 	}

@@ -137,6 +137,17 @@ func TestTheDashboardFitsAnyTerminal(t *testing.T) {
 	}
 }
 
+func TestARunningPhaseNeverLooksDone(t *testing.T) {
+	for estimate, want := range map[int]string{0: "4 of about 5 tasks", 9: "4 of about 9 tasks"} {
+		d := &dashboard{ctx: t.Context(), width: 100, height: 30}
+		d.Update([]pipeline.Event{
+			{Type: pipeline.Estimated, Time: start, Estimate: &pipeline.Estimate{ByPhase: []pipeline.PhaseEstimate{{Phase: record.Audit, Tasks: estimate}}}},
+			{Type: pipeline.Progressed, Time: start, Phase: record.Audit, Progress: &pipeline.Progress{Done: 4, Total: 4}},
+		})
+		wantAll(t, d.View().Content, "━─", want)
+	}
+}
+
 func TestCtrlCCancelsTheRunAndWaitsForIt(t *testing.T) {
 	keys, keyboard := io.Pipe()
 	defer keyboard.Close()

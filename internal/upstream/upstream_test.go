@@ -55,7 +55,7 @@ func TestRealRuns(t *testing.T) {
 		"odd/rq2a-manual":            "0 0 0 0 11; 0",
 	} {
 		results := readSamples(t, dir+"/*_PARTIAL_*.json")
-		n := collect(results).Targets[0].PropertyTally()
+		n := collect(results).Targets[0].PropertyTally().Of
 		got := fmt.Sprintf("%d %d %d %d %d; %d", n[finding.Violated], n[finding.Holds], n[finding.Cleared], n[finding.SetAside], n[finding.NotChecked], len(results.Behaviours))
 		if got != want {
 			t.Errorf("%s: %s, want %s", dir, got, want)
@@ -100,6 +100,20 @@ func TestLaterFilesHoldAndPhasesJoin(t *testing.T) {
 	got := fmt.Sprintln(f.Title, f.Place(), f.Anchor().Symbol, f.Severity, step, f.Property.Type, f.Property.Reachability.Classification, audit.Targets[0].Checks[1].Outcome)
 	if want := "No bound src/a.rs:10 Conn::read INFORMATIONAL trust_boundary Precondition PUBLIC_API not checked\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
+	}
+}
+
+func TestACappedSeverityIsNotHarmless(t *testing.T) {
+	results, err := readFiles(t, map[string]string{"04_PARTIAL_MANUAL.json": `{"reviewed_items": [
+		{"property_id": "capped", "review_verdict": "DOWNGRADED", "adjusted_severity": "Medium"},
+		{"property_id": "harmless", "review_verdict": "DOWNGRADED", "adjusted_severity": "Informational"},
+		{"property_id": "noted", "review_verdict": "PASS_THROUGH", "original_classification": "informational", "adjusted_severity": "Low"}]}`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	audit := collect(results)
+	if open := audit.With(finding.Open); len(open) != 1 || open[0].Property.ID != "capped" || len(audit.With(finding.Harmless)) != 2 {
+		t.Errorf("%d open and %d harmless, want the capped one and 2", len(open), len(audit.With(finding.Harmless)))
 	}
 }
 

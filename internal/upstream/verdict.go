@@ -61,14 +61,14 @@ func (e *entry) appendTo(records *record.Records) {
 		Claim: a.Proof.Claim, Evidence: cmp.Or(a.Trace, a.Proof.Evidence, a.Summary),
 		Confidence: spelled[record.Confidence](a.Proof.Confidence), Gap: a.Proof.Gap,
 	}}
-	verdict := v.verdict()
+	verdict, adjusted := v.verdict(), severity(cmp.Or(v.AdjustedSeverity, v.Severity))
 	switch class := fold(cmp.Or(a.Classification, a.Verdict)); {
 	case verdict != "" && verdict != record.PassThrough,
 		class == "vulnerability", class == "potentialvulnerability", class == "vulnerable", class == "finding":
 		item.Verdict = record.Finding
 	case class == "informational":
-		item.Verdict, verdict = record.Finding, record.Downgraded
-		p.Severity = cmp.Or(p.Severity, record.Informational)
+		item.Verdict, verdict, adjusted = record.Finding, record.Downgraded, record.Informational
+		p.Severity = cmp.Or(p.Severity, adjusted)
 	case class == "notavulnerability", class == "safe", class == "nofinding":
 		item.Verdict = record.NoFinding
 	case class == "outofscope":
@@ -81,7 +81,7 @@ func (e *entry) appendTo(records *record.Records) {
 	if at.File != "" {
 		item.Citations = []record.Citation{{Location: at}}
 	}
-	reviewed := record.ReviewItem{PropertyID: e.id, Verdict: verdict, Severity: severity(cmp.Or(v.AdjustedSeverity, v.Severity))}
+	reviewed := record.ReviewItem{PropertyID: e.id, Verdict: verdict, Severity: adjusted}
 	if item.Verdict == record.Finding {
 		gap := cmp.Or(item.Proof.Gap, item.Proof.Evidence)
 		reviewed.FindingID, reviewed.Gates, reviewed.Impact = cmp.Or(v.FindingID, record.ID("FIND", e.id)), v.gates(), v.Notes

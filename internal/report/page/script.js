@@ -93,4 +93,5 @@ document.getElementById("theme").addEventListener("click", () => {
 addEventListener("beforeprint", () => all(".card").forEach((card) => (card.open = true)));
 addEventListener("hashchange", follow);
 follow();
-if (!location.hash) document.querySelector(".open .finding")?.setAttribute("open", "");
+// With only a few findings, the first is shown open; with many, the list matters more.
+if (!location.hash && all(".open .finding").length <= 5) document.querySelector(".open .finding")?.setAttribute("open", "");
