@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"speca/internal/record"
 	"speca/internal/spec/source"
@@ -22,6 +23,7 @@ type entry struct {
 // cutAll names and cuts documents.
 func cutAll(documents []*source.Document) []*entry {
 	entries := distinct(documents)
+	var cutting sync.WaitGroup
 	identities := map[string]bool{}
 	for i, name := range shortNames(entries) {
 		// A document is known by what it calls itself, so that ids outlive a new file name or format.
@@ -30,8 +32,9 @@ func cutAll(documents []*source.Document) []*entry {
 			identity += "\x00" + name
 		}
 		identities[identity] = true
-		entries[i].cut(name, identity)
+		cutting.Go(func() { entries[i].cut(name, identity) })
 	}
+	cutting.Wait()
 	return entries
 }
 

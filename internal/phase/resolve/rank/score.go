@@ -1,9 +1,9 @@
 package rank
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"speca/internal/code"
 	"speca/internal/record"
@@ -18,10 +18,15 @@ type ranking struct {
 	inScope []bool
 	// named lists the symbols by their bare name.
 	named map[string][]int32
+	// callees is filled in as symbols come to lead.
+	callees []atomic.Pointer[[]code.ID]
 }
 
 func newRanking(c *corpus, scope record.Scope) *ranking {
-	r := &ranking{corpus: c, prior: c.priors(), cites: c.citing(), inScope: make([]bool, len(c.ids)), named: map[string][]int32{}}
+	r := &ranking{
+		corpus: c, prior: c.priors(), cites: c.citing(), inScope: make([]bool, len(c.ids)),
+		named: map[string][]int32{}, callees: make([]atomic.Pointer[[]code.ID], len(c.ids)),
+	}
 	for i, id := range c.ids {
 		if i > 0 && c.file[i] == c.file[i-1] {
 			r.inScope[i] = r.inScope[i-1]
@@ -38,12 +43,13 @@ func newRanking(c *corpus, scope record.Scope) *ranking {
 type scorer struct {
 	*ranking
 	symbols, files []float32
-	terms          []weighted
-	callees        map[int32][]code.ID
+	// The rest is scratch space; weights is by term.
+	terms, all []weighted
+	weights    []float32
 }
 
 func (r *ranking) scorer() *scorer {
-	return &scorer{ranking: r, symbols: make([]float32, len(r.ids)), files: make([]float32, len(r.paths)), callees: map[int32][]code.ID{}}
+	return &scorer{ranking: r, symbols: make([]float32, len(r.ids)), files: make([]float32, len(r.paths)), weights: make([]float32, len(r.rarity))}
 }
 
 // candidate is a symbol, by its number, with a score.
@@ -53,13 +59,20 @@ type candidate struct {
 }
 
 func better(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.symbol, b.symbol))
+	switch {
+	case a.score > b.score:
+		return -1
+	case a.score < b.score:
+		return 1
+	}
+	return int(a.symbol - b.symbol)
 }
 
 // field is the best candidates in scope, best first, and the best one out of it.
 type field struct {
-	in  []candidate
-	out candidate
+	size int
+	in   []candidate
+	out  candidate
 }
 
 // score gives the score at a place, from 0, or 0 if nothing is there.
@@ -68,6 +81,13 @@ func (f field) score(place int) float32 {
 		return f.in[place].score
 	}
 	return 0
+}
+
+// admit puts a candidate in its place, if that is among the best.
+func (f *field) admit(c candidate) {
+	if at, _ := slices.BinarySearchFunc(f.in, c, better); at < f.size {
+		f.in = slices.Insert(f.in[:min(len(f.in), f.size-1)], at, c)
+	}
 }
 
 func (s *scorer) rank(q question, top int) Result {
@@ -91,17 +111,28 @@ func (s *scorer) rank(q question, top int) Result {
 func (s *scorer) scoreWords(q question) {
 	clear(s.symbols)
 	clear(s.files)
+	all := s.all[:0] // each term once, so that its postings are read once
 	add := func(piece []weighted, weight float32) {
 		s.terms = s.weigh(s.terms, piece)
-		s.texts.score(s.symbols, s.terms, weight)
-		s.names.score(s.symbols, s.terms, weight*nameWeight)
-		s.places.score(s.files, s.terms, weight*pathWeight)
+		for _, w := range s.terms {
+			if s.weights[w.term] == 0 {
+				all = append(all, w)
+			}
+			s.weights[w.term] += w.weight * weight
+		}
 	}
 	add(q.text, 1)
 	add(q.leadIn, leadInWeight)
 	add(q.neighbours, neighboursWeight)
 	add(q.heading, headingWeight)
 	add(q.parents, parentsWeight)
+	for i, w := range all {
+		all[i].weight, s.weights[w.term] = s.weights[w.term], 0
+	}
+	s.all = all
+	s.texts.score(s.symbols, all, 1)
+	s.names.score(s.symbols, all, nameWeight)
+	s.places.score(s.files, all, pathWeight)
 	s.names.score(s.symbols, s.weigh(s.terms, q.defined), definedWeight)
 }
 
@@ -122,16 +153,17 @@ func (s *scorer) total(i int32) float32 { return (s.symbols[i] + s.files[s.file[
 
 // best gives the n best symbols in scope, and the best one out of it. A path alone is no match.
 func (s *scorer) best(n int) (f field) {
+	f.size = n
 	var least float32
-	for i := range int32(len(s.symbols)) {
-		switch c := (candidate{i, s.total(i)}); {
-		case !s.inScope[i]:
-			if c.score > f.out.score && s.symbols[i] > 0 {
-				f.out = c
+	files, file, prior, inScope := s.files, s.file, s.prior, s.inScope // this loop is the hottest
+	for i, own := range s.symbols {
+		switch score := (own + files[file[i]]) * prior[i]; {
+		case !inScope[i]:
+			if score > f.out.score && own > 0 {
+				f.out = candidate{int32(i), score}
 			}
-		case c.score > least && s.symbols[i] > 0:
-			at, _ := slices.BinarySearchFunc(f.in, c, better)
-			f.in = slices.Insert(f.in[:min(len(f.in), n-1)], at, c)
+		case score > least && own > 0:
+			f.admit(candidate{int32(i), score})
 			least = f.score(n - 1)
 		}
 	}
@@ -153,12 +185,11 @@ func (s *scorer) namesakes(name string) []int32 {
 func (s *scorer) calleeGains(callers []candidate) map[int32]float32 {
 	gains := map[int32]float32{}
 	for _, caller := range callers {
-		callees, ok := s.callees[caller.symbol]
-		if !ok {
-			callees = s.index.CalleeIDs(s.ids[caller.symbol])
-			s.callees[caller.symbol] = callees
+		known := &s.callees[caller.symbol]
+		if known.Load() == nil {
+			known.Store(new(s.index.CalleeIDs(s.ids[caller.symbol])))
 		}
-		for _, id := range callees {
+		for _, id := range *known.Load() {
 			if i := s.number[id]; i >= 0 && s.inScope[i] {
 				gains[i] = max(gains[i], calleeShare*caller.score)
 			}
@@ -173,14 +204,14 @@ func (s *scorer) raise(f *field, gains map[int32]float32) {
 		f.in[at].score += gains[c.symbol]
 		delete(gains, c.symbol)
 	}
+	slices.SortFunc(f.in, better)
 	for i, gain := range gains {
 		if c := (candidate{i, s.total(i) + gain}); s.inScope[i] {
-			f.in = append(f.in, c)
+			f.admit(c)
 		} else if better(c, f.out) < 0 {
 			f.out = c
 		}
 	}
-	slices.SortFunc(f.in, better)
 }
 
 func (s *scorer) result(f field, name string, named []int32, top int) (result Result) {
