@@ -24,7 +24,7 @@ func Markdown(source string) (*Document, error) {
 	if r.document.Standard != "" && strings.Contains(source[:len(source)-len(body)], "\nstatus: Moved") {
 		return nil, fmt.Errorf("only a notice, not the document: %s", plain.Line(body))
 	}
-	return r.document, r.read(body)
+	return r.document, r.read(withoutBoxes(body))
 }
 
 type markdownReader struct {
