@@ -10,11 +10,8 @@ import (
 func (x *Index) DocComments() []DocComment {
 	var comments []DocComment
 	for id := range ID(x.Len()) {
-		if len(x.docs.at(int(id))) == 0 {
-			continue
-		}
-		if s := x.Symbol(id); x.remoteness(s) < 2 {
-			comments = append(comments, DocComment{Symbol: s, Text: x.documentation(id, 0)})
+		if len(x.docs.at(int(id))) > 0 && x.IsSource(id) {
+			comments = append(comments, DocComment{Symbol: x.Symbol(id), Text: x.documentation(id, 0)})
 		}
 	}
 	return comments

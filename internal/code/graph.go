@@ -10,17 +10,8 @@ import (
 // maxNamesakes is the most definitions that an ambiguous call is taken to reach.
 const maxNamesakes = 4
 
-// Callees lists the functions, modifiers and macros that a symbol calls, in the
+// CalleeIDs lists the functions, modifiers and macros that a symbol calls, in the
 // order of its calls. A call that could mean many namesakes is left out.
-func (x *Index) Callees(s Symbol) []Symbol {
-	id, ok := x.find(s)
-	if !ok {
-		return nil
-	}
-	return x.all(x.CalleeIDs(id))
-}
-
-// CalleeIDs is Callees by id.
 func (x *Index) CalleeIDs(id ID) []ID {
 	var callees []ID
 	seen := map[ID]bool{id: true}
@@ -62,11 +53,7 @@ func (x *Index) reached(from ID, u use) []ID {
 
 // Fields lists the fields and variables that a symbol touches: first those that
 // it writes, then those that it reads.
-func (x *Index) Fields(s Symbol) []string {
-	id, ok := x.find(s)
-	if !ok {
-		return nil
-	}
+func (x *Index) Fields(id ID) []string {
 	var written, read []WordID
 	variables := x.variablesSeenBy(id)
 	for _, u := range x.uses.at(int(id)) {
@@ -113,19 +100,6 @@ func (x *Index) variablesSeenBy(id ID) []WordID {
 func (x *Index) holds(id ID, word WordID) bool {
 	postings := x.postingsFrom(word, id)
 	return len(postings) > 0 && postings[0].Symbol == id && postings[0].Code > 0
-}
-
-// find gives the id of a symbol, which may have been rebuilt from a record.
-func (x *Index) find(s Symbol) (ID, bool) {
-	if int(s.ID) < x.Len() && x.Symbol(s.ID) == s {
-		return s.ID, true
-	}
-	for _, own := range x.Symbols(s.File) {
-		if own.Name == s.Name && own.Lines.Overlaps(s.Lines) {
-			return own.ID, true
-		}
-	}
-	return 0, false
 }
 
 func (x *Index) dir(s *symbol) string {

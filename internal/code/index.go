@@ -40,8 +40,11 @@ func (x *Index) Symbol(id ID) Symbol {
 	}
 }
 
-// Class gives the class of a symbol's file.
-func (x *Index) Class(id ID) target.Class { return x.Tree.Files[x.symbols[id].file].Class }
+// IsSource reports whether a symbol is the target's own code: no test, and neither vendored nor generated.
+func (x *Index) IsSource(id ID) bool {
+	s := &x.symbols[id]
+	return !s.test && x.Tree.Files[s.file].Class == target.Source
+}
 
 // Symbols lists a file's definitions in order, outer before inner.
 func (x *Index) Symbols(path string) []Symbol {
@@ -91,7 +94,7 @@ func (x *Index) remoteness(s Symbol) int {
 	switch {
 	case s.Test:
 		return 3
-	case x.Class(s.ID) != target.Source:
+	case !x.IsSource(s.ID):
 		return 2
 	case s.Kind == Prototype:
 		return 1
@@ -116,6 +119,11 @@ func (x *Index) Warnings() []string {
 	var warnings []string
 	for i := range x.warnings.len() {
 		warnings = append(warnings, text(x.warnings.at(i)))
+	}
+	for _, omitted := range x.Tree.LeftOut {
+		if omitted.Reason == target.TooLarge {
+			warnings = append(warnings, omitted.Name+" is left out: it is "+omitted.Reason)
+		}
 	}
 	return append(warnings, x.missingImports()...)
 }

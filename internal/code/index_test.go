@@ -78,9 +78,8 @@ func TestQueries(t *testing.T) {
 		{"by owner", places(x.Definitions("(*Conn).check()")), "conn/conn.go:17"},
 		{"wrong owner", places(x.Definitions("Queue.check")), ""},
 		{"no name", places(x.Definitions("")) + sites(x.Callers("")) + sites(x.References("absent")), ""},
-		{"callees", places(x.Callees(read)), "frame/frame.go:3 conn/conn.go:17"},
-		{"callees of a copy", places(x.Callees(Symbol{File: read.File, Name: "Read", Lines: read.Lines})), "frame/frame.go:3 conn/conn.go:17"},
-		{"macros and type arguments", names(x.Callees(add)), "ensure convert"},
+		{"callees", places(x.all(x.CalleeIDs(read.ID))), "frame/frame.go:3 conn/conn.go:17"},
+		{"macros and type arguments", names(x.all(x.CalleeIDs(add.ID))), "ensure convert"},
 		{"command syntax", sites(x.Callers("verify")), "run:3"},
 		{"callers", sites(x.Callers("Read")), "Parse:4"},
 		{"callers of one namesake", sites(x.Callers("frame.Parse")), "Conn.Read:9"},
@@ -91,8 +90,8 @@ func TestQueries(t *testing.T) {
 		{"writers", sites(x.Writers("Conn.size")), "Conn.Read:9 New:19"},
 		{"writers of a part", sites(x.Writers("seen")), "Conn.Read:10"},
 		{"a declaration is no write", sites(x.Writers("count")), ""},
-		{"fields", strings.Join(x.Fields(read), " "), "size seen at"},
-		{"fields changed in place", strings.Join(x.Fields(add), " "), "items spare"},
+		{"fields", strings.Join(x.Fields(read.ID), " "), "size seen at"},
+		{"fields changed in place", strings.Join(x.Fields(add.ID), " "), "items spare"},
 		{"constants", x.Constants()[0].Value, "1 << 7"},
 		{"documentation", fmt.Sprint(len(x.DocComments()), x.DocComments()[0].Text), "1Read reads a frame, as in section 5.2."},
 	} {
@@ -158,6 +157,14 @@ func TestOversizedFileIsNamed(t *testing.T) {
 }
 
 // FuzzBuild checks that the queries agree with each other on any file.
+func TestCodeThatIsLeftOutForItsSizeIsNamed(t *testing.T) {
+	dir := write(t, sample)
+	put(t, filepath.Join(dir, "huge.js"), make([]byte, 17<<20))
+	if got := build(t, open(t, dir), Options{}).Warnings(); len(got) != 1 || !strings.HasPrefix(got[0], "huge.js is left out") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func FuzzBuild(f *testing.F) {
 	for _, file := range txtar.Parse([]byte(sample + contracts)).Files {
 		f.Add(string(file.Data))
@@ -172,7 +179,7 @@ func FuzzBuild(f *testing.F) {
 		x.Warnings()
 		for id := range ID(x.Len()) {
 			s := x.Symbol(id)
-			x.Fields(s)
+			x.Fields(s.ID)
 			x.References(s.Name)
 			for _, callee := range x.CalleeIDs(id) {
 				if !slices.Contains(x.CallerIDs(callee), id) {

@@ -63,12 +63,12 @@ func TestSolidity(t *testing.T) {
 	take, hook := x.Definitions("Vault.take")[0], x.Definitions("Vault.hook")[0]
 	docs := x.DocComments()
 	for _, c := range []struct{ name, got, want string }{
-		{"the modifier that is imported, and the override", places(x.Callees(take)), "deps/new/Owned.sol:3 src/Vault.sol:18"},
-		{"super", places(x.Callees(hook)), "deps/new/Owned.sol:4"},
+		{"the modifier that is imported, and the override", places(x.all(x.CalleeIDs(take.ID))), "deps/new/Owned.sol:3 src/Vault.sol:18"},
+		{"super", places(x.all(x.CalleeIDs(hook.ID))), "deps/new/Owned.sol:4"},
 		{"an inherited name", names(x.Definitions("Vault.owner")), "Owned.owner"},
 		{"users of a modifier", sites(x.Callers("onlyOwner")), "Vault.take:12"},
 		{"writers of state", sites(x.Writers("accounts")), "Vault.take:14 Vault.hook:19"},
-		{"state, inherited too", strings.Join(x.Fields(take), " "), "accounts balance owner"},
+		{"state, inherited too", strings.Join(x.Fields(take.ID), " "), "accounts balance owner"},
 		{"inheritdoc of an overload", docs[len(docs)-1].Text, "@notice Takes an amount.\n@dev Rounds down."},
 	} {
 		if c.got != c.want {

@@ -69,11 +69,11 @@ func directory(repo string) (string, error) {
 	case !info.IsDir():
 		return "", fmt.Errorf("the target %q is a file: give a directory or a git URL", repo)
 	}
-	return realPath(repo), nil
+	return RealPath(repo), nil
 }
 
-// realPath makes path absolute, and resolves links in as much of it as exists.
-func realPath(path string) string {
+// RealPath makes path absolute, and resolves links in as much of it as exists.
+func RealPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -81,7 +81,7 @@ func realPath(path string) string {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
+		return filepath.Join(RealPath(parent), filepath.Base(path))
 	}
 	return path
 }
@@ -131,7 +131,7 @@ func openClone(ctx context.Context, cacheDir, repo string) (clone git, unlock fu
 	if cacheDir == "" {
 		return git{}, nil, errors.New("a checkout needs a cache directory")
 	}
-	dir := filepath.Join(realPath(cacheDir), "checkouts", record.Digest(repo), "git")
+	dir := filepath.Join(RealPath(cacheDir), "checkouts", record.Digest(repo), "git")
 	clone = git{dir: dir, env: []string{"GIT_DIR=" + dir}}
 	if err := os.MkdirAll(filepath.Join(dir, "info"), 0o700); err != nil {
 		return git{}, nil, err

@@ -155,9 +155,9 @@ func Tracks(ctx context.Context, repo, dir string) bool {
 		return false
 	}
 	up, unknown := git{dir: repo}.line(ctx, "rev-parse", "--show-cdup")
-	top := filepath.Join(realPath(repo), up)
+	top := filepath.Join(RealPath(repo), up)
 	dir = filepath.Clean(dir)
-	inside, err := filepath.Rel(top, filepath.Join(realPath(filepath.Dir(dir)), filepath.Base(dir)))
+	inside, err := filepath.Rel(top, filepath.Join(RealPath(filepath.Dir(dir)), filepath.Base(dir)))
 	if err != nil || !filepath.IsLocal(inside) {
 		return false
 	}

@@ -39,7 +39,7 @@ func TestInfoMistakes(t *testing.T) {
 }
 
 func TestDescribe(t *testing.T) {
-	dir := realPath(write(t, t.TempDir(), "project/a.go", "x"))
+	dir := RealPath(write(t, t.TempDir(), "project/a.go", "x"))
 	t.Chdir(dir)
 	for repo, want := range map[string]string{
 		"project/": dir + "/project", "github.com/o/project": "https://github.com/o/project", "ssh://git@example.com/project.git": "ssh://git@example.com/project.git",

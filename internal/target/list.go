@@ -26,6 +26,9 @@ const (
 	maxOtherSize  = 2 << 20
 )
 
+// TooLarge is the reason for which a file of code is left out.
+const TooLarge = "larger than 16 MB"
+
 // lister walks a tree's directories in parallel.
 type lister struct {
 	tree     *Tree
@@ -44,13 +47,13 @@ type ignored map[string]bool
 func (t *Tree) list(ctx context.Context, cacheDir string, exclude []string, workers int) error {
 	l := &lister{tree: t}
 	for _, dir := range exclude {
-		l.excluded = append(l.excluded, realPath(dir))
+		l.excluded = append(l.excluded, RealPath(dir))
 	}
 	if slices.Contains(l.excluded, t.Root) {
 		return fmt.Errorf("%s is both the target and the output directory: choose another --output-dir", t.Root)
 	}
 	if cacheDir != "" {
-		l.excluded = append(l.excluded, realPath(cacheDir))
+		l.excluded = append(l.excluded, RealPath(cacheDir))
 	}
 	var meanwhile sync.WaitGroup
 	meanwhile.Go(func() { l.manifest = loadManifest(cacheDir, t.Root) })
@@ -181,7 +184,7 @@ func (l *lister) add(name string) {
 	}
 	switch code := Language(name) != ""; {
 	case code && stamp.Size > maxSourceSize:
-		l.leaveOut(name, "larger than 16 MB")
+		l.leaveOut(name, TooLarge)
 		return
 	case !code && stamp.Size > maxOtherSize:
 		l.leaveOut(name, "not code, and larger than 2 MB")
@@ -196,7 +199,7 @@ func (l *lister) add(name string) {
 		l.leaveOut(name, "binary")
 		return
 	}
-	file := File{Path: name, Size: stamp.Size, ModTime: stamp.modTime(), Class: classify(name, facts.Generated), Digest: facts.Digest}
+	file := File{Path: name, Size: stamp.Size, Class: classify(name, facts.Generated), Digest: facts.Digest}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.tree.Files = append(l.tree.Files, file)

@@ -44,8 +44,6 @@ type facts struct {
 // stamp changes when a file does. Times are in nanoseconds.
 type stamp struct{ Size, Modified, Changed int64 }
 
-func (s stamp) modTime() time.Time { return time.Unix(0, s.Modified) }
-
 // loadManifest starts afresh if there is no usable manifest.
 func loadManifest(cacheDir, root string) *manifest {
 	m := &manifest{root: root, opened: time.Now()}

@@ -16,7 +16,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"speca/internal/plain"
@@ -52,10 +51,9 @@ type Tree struct {
 // File is a text file of a tree.
 type File struct {
 	// Path is slash-separated and relative to the root.
-	Path    string
-	Size    int64
-	ModTime time.Time
-	Class   Class
+	Path  string
+	Size  int64
+	Class Class
 	// Digest hashes the file's text.
 	Digest string
 }

@@ -82,7 +82,7 @@ func TestManifestSparesReadsButSeesEveryChange(t *testing.T) {
 	file := filepath.Join(dir, "a.go")
 	before, err := stampOf(file)
 	must(t, err)
-	m := loadManifest(cache, realPath(dir))
+	m := loadManifest(cache, RealPath(dir))
 	_, err = m.examine("a.go", before)
 	must(t, err)
 	equal(t, "files remembered before they settle", len(m.current), 0)
@@ -96,7 +96,7 @@ func TestManifestSparesReadsButSeesEveryChange(t *testing.T) {
 
 	time.Sleep(20 * time.Millisecond) // a tick of the file system's clock
 	write(t, dir, "a.go", "two")
-	must(t, os.Chtimes(file, time.Time{}, before.modTime()))
+	must(t, os.Chtimes(file, time.Time{}, time.Unix(0, before.Modified)))
 	equal(t, "digest after a disguised edit", open(t, Options{Repo: dir, CacheDir: cache}).Digest(), open(t, Options{Repo: dir}).Digest())
 }
 

@@ -9,7 +9,6 @@ import (
 	"speca/internal/code"
 	"speca/internal/phase/resolve/rank"
 	"speca/internal/record"
-	"speca/internal/target"
 )
 
 // bm25 is the baseline: Okapi BM25 over the source's functions and their comments,
@@ -27,7 +26,7 @@ func newBM25(index *code.Index) *bm25 {
 	for word := range code.WordID(index.Words()) {
 		stems := rank.Stems(index.Word(word))
 		for _, p := range index.Postings(word) {
-			if s := index.Symbol(p.Symbol); rank.Runs(s) && !s.Test && index.Class(s.ID) == target.Source {
+			if s := index.Symbol(p.Symbol); s.Kind.Runs() && index.IsSource(s.ID) {
 				b.add(s.ID, stems, float64(p.Code)+float64(p.Comments)+float64(p.Strings))
 			}
 		}

@@ -82,7 +82,7 @@ func placeInTarget(index *code.Index, name string) (place string, isCode bool) {
 	if index == nil {
 		return "", false
 	}
-	relative, err := filepath.Rel(source.RealPath(index.Tree.Root), source.RealPath(name))
+	relative, err := filepath.Rel(target.RealPath(index.Tree.Root), target.RealPath(name))
 	if err != nil || !filepath.IsLocal(relative) {
 		return "", false
 	}

@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"speca/internal/code"
-	"speca/internal/phase/resolve/rank"
 	"speca/internal/record"
-	"speca/internal/target"
 )
 
 // How much of the code around a property's best place is recorded.
@@ -77,7 +75,7 @@ func (r *Resolver) callees(symbol code.Symbol) []code.Symbol {
 func (r *Resolver) writers(symbol code.Symbol) []code.Symbol {
 	var ids []code.ID
 	fieldsWritten := map[code.ID]int{}
-	fields := r.index.Fields(symbol)
+	fields := r.index.Fields(symbol.ID)
 	for _, field := range fields[:min(len(fields), maxFields)] {
 		for _, id := range r.writersOf(field) {
 			if fieldsWritten[id]++; fieldsWritten[id] == 1 && id != symbol.ID {
@@ -117,7 +115,7 @@ func (r *Resolver) product(ids []code.ID) []code.Symbol {
 }
 
 func (r *Resolver) isProduct(s code.Symbol) bool {
-	return rank.Runs(s) && !s.Test && r.index.Class(s.ID) == target.Source
+	return s.Kind.Runs() && r.index.IsSource(s.ID)
 }
 
 func (r *Resolver) byLength(a, b code.Symbol) int {

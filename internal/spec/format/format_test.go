@@ -190,10 +190,10 @@ func TestAVeryLongParagraphKeepsItsTextButNotItsLinks(t *testing.T) {
 
 func TestNotesAndTabsOfSiteGenerators(t *testing.T) {
 	for text, want := range map[string]string{
-		":::warning Take care\nIt MUST wait.\n:::\nIt ends.":                    "P Take care\nP It MUST wait.\nP It ends.",
-		"!!! note \"Limits\"\n    It waits:\n\n    - an hour\n\nIt ends.":        "P Limits\nP It waits:\nI an hour\nP It ends.",
+		":::warning Take care\nIt MUST wait.\n:::\nIt ends.":                        "P Take care\nP It MUST wait.\nP It ends.",
+		"!!! note \"Limits\"\n    It waits:\n\n    - an hour\n\nIt ends.":           "P Limits\nP It waits:\nI an hour\nP It ends.",
 		"!!! note\n    === \"C\"\n        ```c\n        f();\n        ```\n    So.": "P C\nC f();\nP So.",
-		"```\n!!! stop\n:::\n```":                                               "C !!! stop⏎:::",
+		"```\n!!! stop\n:::\n```": "C !!! stop⏎:::",
 	} {
 		if document, _ := Markdown(text); outline(document) != want {
 			t.Errorf("%q gives\n%s", text, outline(document))

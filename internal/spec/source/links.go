@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"speca/internal/spec/format"
+	"speca/internal/target"
 )
 
 // link is a place that one or more documents point to.
@@ -26,7 +27,7 @@ type link struct {
 // key is the same for every way of naming one document.
 func (d *Document) key() string {
 	if d.page == nil {
-		return RealPath(d.Address)
+		return target.RealPath(d.Address)
 	}
 	return d.Address
 }
@@ -106,17 +107,17 @@ func site(address *url.URL) string {
 
 // resolveFile follows a relative link. One that leaves the document's own
 // directory may lead only to a file of the same format that is not hidden.
-func resolveFile(from *Document, target string) (found *link, key string) {
-	if !format.Known(target) || path.IsAbs(target) {
+func resolveFile(from *Document, address string) (found *link, key string) {
+	if !format.Known(address) || path.IsAbs(address) {
 		return nil, ""
 	}
-	name := filepath.Join(filepath.Dir(from.Address), filepath.FromSlash(target))
-	key = RealPath(name)
+	name := filepath.Join(filepath.Dir(from.Address), filepath.FromSlash(address))
+	key = target.RealPath(name)
 	relative, err := filepath.Rel(from.root, key)
 	if err == nil && filepath.IsLocal(relative) && !IsDocument(filepath.Base(key)) && format.Known(key) {
 		return nil, "" // a licence or the like
 	}
-	sibling := isDocumentUnder(filepath.Dir(RealPath(from.Address)), key)
+	sibling := isDocumentUnder(filepath.Dir(target.RealPath(from.Address)), key)
 	allowed := sibling || err == nil && IsDocument(filepath.ToSlash(relative)) && filepath.Ext(key) == filepath.Ext(from.Address)
 	return &link{from: from, address: name, near: true, outside: !allowed}, key
 }

@@ -14,6 +14,7 @@ import (
 
 	"speca/internal/spec/fetch"
 	"speca/internal/spec/format"
+	"speca/internal/target"
 )
 
 // maxListed is the most documents that one directory may hold.
@@ -27,7 +28,7 @@ func (l *Library) openPath(ctx context.Context, name string) ([]*Document, error
 	case err != nil:
 		return nil, err
 	case !info.IsDir():
-		document, err := l.readFile(ctx, name, linkRoot(filepath.Dir(RealPath(name))))
+		document, err := l.readFile(ctx, name, linkRoot(filepath.Dir(target.RealPath(name))))
 		return []*Document{document}, err
 	}
 	files, err := listDocuments(name)
@@ -35,7 +36,7 @@ func (l *Library) openPath(ctx context.Context, name string) ([]*Document, error
 		return nil, err
 	}
 	var documents []*Document
-	root := linkRoot(RealPath(name))
+	root := linkRoot(target.RealPath(name))
 	for _, file := range files {
 		file = filepath.Join(name, file)
 		if document, err := l.readListed(ctx, file, root); err != nil {
@@ -98,7 +99,7 @@ func (l *Library) readListed(ctx context.Context, name, root string) (*Document,
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
 	}
-	if !isDocumentUnder(root, RealPath(name)) {
+	if !isDocumentUnder(root, target.RealPath(name)) {
 		return nil, errOutside
 	}
 	return l.readFile(ctx, name, root)
@@ -138,15 +139,4 @@ func linkRoot(directory string) string {
 		}
 	}
 	return filepath.Dir(filepath.Dir(directory))
-}
-
-// RealPath is the one name of a file: absolute and free of symbolic links, as far as it exists.
-func RealPath(name string) string {
-	if absolute, err := filepath.Abs(name); err == nil {
-		name = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	return name
 }

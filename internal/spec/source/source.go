@@ -16,6 +16,7 @@ import (
 	"speca/internal/record"
 	"speca/internal/spec/fetch"
 	"speca/internal/spec/format"
+	"speca/internal/target"
 )
 
 // Document is a document that was read, and where it came from.
@@ -144,7 +145,7 @@ func (d *Document) Path() string {
 		return path.Join(address.Host, address.Path)
 	}
 	if d.root != "" {
-		return filepath.ToSlash(RealPath(d.Address))
+		return filepath.ToSlash(target.RealPath(d.Address))
 	}
 	return d.Address
 }

@@ -111,7 +111,7 @@ func newDefined(index *code.Index) *defined {
 		switch symbol := index.Symbol(id); {
 		case symbol.Kind == code.Type:
 			d.types[symbol.Name] = true
-		case symbol.Kind == code.Constant && !symbol.Test && index.Class(id) == target.Source:
+		case symbol.Kind == code.Constant && index.IsSource(id):
 			name := rank.Fold(symbol.Name)
 			d.named[name] = append(d.named[name], symbol)
 			for _, key := range []reference{{symbol.Name, symbol.File}, {symbol.Name, ""}} {

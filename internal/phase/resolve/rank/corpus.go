@@ -43,13 +43,13 @@ func (t table) score(scores []float32, terms []weighted, weight float32) {
 	}
 }
 
-func newCorpus(index *code.Index, keep func(code.Symbol) bool, v *vocabulary) *corpus {
+func newCorpus(index *code.Index, keep func(code.ID) bool, v *vocabulary) *corpus {
 	c := &corpus{index: index, number: make([]int32, index.Len())}
 	for id := range code.ID(index.Len()) {
 		c.number[id] = -1
-		if symbol := index.Symbol(id); keep(symbol) {
-			if len(c.paths) == 0 || c.paths[len(c.paths)-1] != symbol.File {
-				c.paths = append(c.paths, symbol.File)
+		if keep(id) {
+			if file := index.Symbol(id).File; len(c.paths) == 0 || c.paths[len(c.paths)-1] != file {
+				c.paths = append(c.paths, file)
 			}
 			c.number[id] = int32(len(c.ids))
 			c.ids, c.file = append(c.ids, id), append(c.file, int32(len(c.paths)-1))

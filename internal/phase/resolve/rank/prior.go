@@ -23,7 +23,7 @@ func (c *corpus) priors() []float32 {
 	priors := make([]float32, len(c.ids))
 	for i, id := range c.ids {
 		priors[i] = files[c.file[i]] * pow(1+branches[i], branchPower)
-		if !Runs(c.index.Symbol(id)) {
+		if !c.index.Symbol(id).Kind.Runs() {
 			priors[i] *= declarationFactor
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"speca/internal/code"
 	"speca/internal/record"
-	"speca/internal/target"
 )
 
 // Close is how many of the best symbols a reader is expected to look at.
@@ -47,8 +46,7 @@ func (r Result) Sure() bool {
 
 // Rank finds up to top symbols for each query. A query's result does not depend on the other queries.
 func Rank(index *code.Index, scope record.Scope, queries []Query, top int) []Result {
-	isSource := func(s code.Symbol) bool { return !s.Test && index.Class(s.ID) == target.Source }
-	results := among(index, isSource, scope, queries, top)
+	results := among(index, index.IsSource, scope, queries, top)
 
 	var short []int
 	var again []Query
@@ -57,7 +55,7 @@ func Rank(index *code.Index, scope record.Scope, queries []Query, top int) []Res
 			short, again = append(short, i), append(again, queries[i])
 		}
 	}
-	for i, last := range among(index, func(s code.Symbol) bool { return !isSource(s) }, scope, again, top) {
+	for i, last := range among(index, func(id code.ID) bool { return !index.IsSource(id) }, scope, again, top) {
 		result := &results[short[i]]
 		for _, hit := range last.Hits[:min(len(last.Hits), top-len(result.Hits))] {
 			result.Hits = append(result.Hits, Hit{Symbol: hit.Symbol})
@@ -67,7 +65,7 @@ func Rank(index *code.Index, scope record.Scope, queries []Query, top int) []Res
 }
 
 // among ranks the symbols that keep accepts.
-func among(index *code.Index, keep func(code.Symbol) bool, scope record.Scope, queries []Query, top int) []Result {
+func among(index *code.Index, keep func(code.ID) bool, scope record.Scope, queries []Query, top int) []Result {
 	if len(queries) == 0 {
 		return nil
 	}
@@ -92,9 +90,4 @@ func among(index *code.Index, keep func(code.Symbol) bool, scope record.Scope, q
 	}
 	group.Wait()
 	return results
-}
-
-// Runs reports whether a symbol is code that runs, as opposed to a declaration.
-func Runs(s code.Symbol) bool {
-	return s.Kind == code.Function || s.Kind == code.Modifier || s.Kind == code.Macro
 }

@@ -177,7 +177,7 @@ func (s *scorer) namesakes(name string) []int32 {
 	}
 	return slices.DeleteFunc(slices.Clone(s.named[bareName(name)]), func(i int32) bool {
 		symbol := s.index.Symbol(s.ids[i])
-		return !Runs(symbol) && Fold(symbol.Name) != Fold(name)
+		return !symbol.Kind.Runs() && Fold(symbol.Name) != Fold(name)
 	})
 }
 
