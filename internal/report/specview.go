@@ -26,6 +26,16 @@ type sectionView struct {
 	Machine    bool
 }
 
+// Title is the section's number and heading.
+func (s sectionView) Title() string { return sectionTitle(s.Section) }
+
+// Audited reports whether the section has a statement that was not set aside.
+func (s sectionView) Audited() bool { return s.Worst < finding.SetAside }
+
+func sectionTitle(s *record.Section) string {
+	return strings.TrimSpace(s.Number + " " + strings.ReplaceAll(s.Heading, "`", ""))
+}
+
 // statementView is a statement with its worst outcome over the targets.
 type statementView struct {
 	*record.Statement
@@ -108,7 +118,7 @@ func machineViews(audit *finding.Audit) (machines []machineView) {
 	for _, spec := range specifications(audit) {
 		for document, section := range spec.Sections() {
 			if behaviour, ok := graphs[section.ID]; ok {
-				title := document.Name + " · " + strings.TrimSpace(section.Number+" "+section.Heading)
+				title := document.Name + " · " + sectionTitle(section)
 				machines = append(machines, machineView{behaviour, title, len(section.Statements) > 0, diagram.Layout(behaviour.Subgraph)})
 			}
 		}

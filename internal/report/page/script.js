@@ -54,9 +54,9 @@ function clearFilter() {
 }
 
 function move(by) {
-  const stops = all(".view.shown .stop").filter((stop) => !stop.closest("[hidden]"));
+  const stops = all(".view.shown .stop").filter((stop) => !stop.closest("[hidden], .context:not([open])"));
   const drawer = document.querySelector(".drawer:target");
-  const here = drawer ? markOf(drawer) : (document.activeElement.closest("details")?.firstElementChild ?? document.activeElement);
+  const here = drawer ? markOf(drawer) : (document.activeElement.closest("details.card")?.firstElementChild ?? document.activeElement);
   const next = stops[Math.max(stops.indexOf(here) + by, 0)];
   if (drawer) next?.click();
   else next?.focus();
@@ -90,7 +90,7 @@ document.getElementById("theme").addEventListener("click", () => {
   const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = dark ? "light" : "dark";
 });
-addEventListener("beforeprint", () => all(".card").forEach((card) => (card.open = true)));
+addEventListener("beforeprint", () => all("details").forEach((card) => (card.open = true)));
 addEventListener("hashchange", follow);
 follow();
 // With only a few findings, the first is shown open; with many, the list matters more.
