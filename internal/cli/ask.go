@@ -189,22 +189,10 @@ func (a *app) askOnce(ctx context.Context, conversation *ask.Conversation) error
 
 // readQuestion takes a line from a terminal, and all of a pipe.
 func (a *app) readQuestion(ctx context.Context) (string, error) {
-	var question []byte
-	read := make(chan error, 1)
-	go func() {
-		var err error
-		if in, _ := a.stdin.(*os.File); term.IsTerminal(int(in.Fd())) {
-			fmt.Fprint(a.stderr, "Question: ")
-			question, _ = bufio.NewReader(in).ReadBytes('\n') // Ctrl-D ends it too
-		} else {
-			question, err = io.ReadAll(io.LimitReader(a.stdin, longestQuestion))
-		}
-		read <- err
-	}()
-	select {
-	case err := <-read:
-		return strings.TrimSpace(strings.ReplaceAll(string(plain.Decode(question)), "\r\n", "\n")), err
-	case <-ctx.Done():
-		return "", ctx.Err()
+	read := func() ([]byte, error) { return io.ReadAll(io.LimitReader(a.stdin, longestQuestion)) }
+	if in, _ := a.stdin.(*os.File); term.IsTerminal(int(in.Fd())) {
+		fmt.Fprint(a.stderr, "Question: ")
+		read = func() ([]byte, error) { return bufio.NewReader(in).ReadBytes('\n') }
 	}
+	return awaitText(ctx, read)
 }

@@ -112,22 +112,7 @@ func (a *app) readKey(ctx context.Context, service string, offerClaude bool) (st
 		fmt.Fprintf(a.stderr, "API key for %s: ", service)
 		read = func() ([]byte, error) { return term.ReadPassword(fd) }
 	}
-	var line []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = read()
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case err := <-done:
-		if err != nil && !errors.Is(err, io.EOF) {
-			return "", err
-		}
-		return strings.TrimSpace(string(plain.Decode(line))), nil
-	}
+	return awaitText(ctx, read)
 }
 
 func (a *app) authStatus(ctx context.Context) error {

@@ -48,10 +48,10 @@ func (a *app) browseCommand() *cobra.Command {
 			listing.Filter, listing.Decide = source, selected.Decide
 			return terminal.Browse(command.Context(), listing)
 		}
-		matched := audit.Select(match)
-		return a.printFindings(audit, matched, browseSummary{
+		matched := audit.Narrow(match)
+		return a.printFindings(matched, browseSummary{
 			Type: "browse-summary", Source: cmp.Or(strings.Join(patterns, " "), a.outputDir), Filter: source,
-			Total: len(audit.Findings), Matched: len(matched), Warnings: warnings(audit),
+			Total: len(audit.Findings), Matched: len(matched.Findings), Warnings: warnings(audit),
 		})
 	}
 	return command
@@ -96,19 +96,13 @@ type browseSummary struct {
 	Warnings []string `json:"warnings"`
 }
 
-func (a *app) printFindings(audit *finding.Audit, matched []finding.Finding, summary browseSummary) error {
+func (a *app) printFindings(audit *finding.Audit, summary browseSummary) error {
 	out := bufio.NewWriterSize(a.stdout, 64<<10) // it keeps the first error for Flush
 	if a.json {
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		err := encoder.Encode(summary)
-		for _, f := range matched {
-			err = cmp.Or(err, encoder.Encode(f.JSON()))
-		}
-		return cmp.Or(err, out.Flush())
+		return cmp.Or(json.NewEncoder(out).Encode(summary), report.WriteJSON(out, audit, report.Options{}), out.Flush())
 	}
 	style := a.style()
-	for _, f := range matched {
+	for _, f := range audit.Findings {
 		fmt.Fprintln(out, report.Finding(audit, f, style))
 	}
 	count := plain.Count(summary.Total, "finding")

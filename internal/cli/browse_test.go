@@ -116,6 +116,14 @@ func TestBrowseJoinsTheOriginalsFiles(t *testing.T) {
 	d.want("browse old/04_*", exitFailure, "03_PARTIAL_MANUAL.json")
 }
 
+func TestAReportsFormatIsNotGuessed(t *testing.T) {
+	d := newDesk(t, fake.Respond)
+	d.writeOriginal("outputs", 2, 2)
+	d.want("report -o report.pdf", exitUsage, `\.pdf does not tell the format`)
+	d.want("report -o report.json --json", 0, "Wrote report.json")
+	d.want("browse report.json", 0, `\n2 findings`)
+}
+
 func TestBrowseKeepsWhatOurFilesHold(t *testing.T) {
 	d := newDesk(t, fake.Respond).audited()
 	d.want("browse", 0, `(?s)gates: dead_code=PASS · trust_boundary=PASS · scope=PASS.*\n2 findings\.\n$`)
@@ -186,7 +194,8 @@ func BenchmarkBrowse10000Findings(b *testing.B) {
 	d := newDesk(b, fake.Respond)
 	d.writeOriginal("old", 10000, 50)
 	d.writeOurs("new", 10000, 50)
-	for _, source := range []string{"--output-dir=new", "new/04_*", "--output-dir=old", "old/04_*"} {
+	d.write("saved.json", d.want("browse new --json", 0, ""))
+	for _, source := range []string{"saved.json", "--output-dir=new", "new/04_*", "--output-dir=old", "old/04_*"} {
 		b.Run(source, func(b *testing.B) {
 			for b.Loop() {
 				d.want("browse --filter prop:PROP-7 "+source, 0, "1 of 10000")

@@ -45,9 +45,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.outputDir, "output-dir", cmp.Or(a.getenv("SPECA_OUTPUT_DIR"), "outputs"), "`directory` that holds the audit")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object a line")
 	flags.BoolVar(&a.noTUI, "no-tui", false, "print plain lines, even on a terminal")
-	for _, command := range a.commands() {
-		root.AddCommand(command)
-	}
+	a.addCommands(root)
 	return root
 }
 

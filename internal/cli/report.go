@@ -2,9 +2,7 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -86,7 +84,7 @@ func (a *app) reportWriter(flags reportFlags) (func(io.Writer, *finding.Audit) e
 	if flags.output == "" {
 		options.Style = a.style()
 	}
-	format, err := report.ChooseFormat(flags.format, flags.output)
+	format, err := a.reportFormat(flags)
 	if err != nil {
 		return nil, err
 	}
@@ -94,37 +92,31 @@ func (a *app) reportWriter(flags reportFlags) (func(io.Writer, *finding.Audit) e
 	if err != nil {
 		return nil, err
 	}
-	if a.json {
-		if flags.format != "" || flags.counts {
-			return nil, errors.New("--json is a format of its own; leave out --format and --counts")
-		}
-		format.Write = writeFindingsJSON
-	}
 	return func(w io.Writer, audit *finding.Audit) error {
-		switch {
-		case flags.counts:
-			return report.Counts(w, audit)
-		case flags.finding == "":
+		if flags.finding == "" {
 			return format.Write(w, audit.Narrow(filter), options)
 		}
 		one, err := audit.Find(flags.finding)
 		switch {
 		case err != nil:
 			return err
-		case !a.json && (format.Name == "markdown" || format.Name == "text" && flags.format == ""):
+		case format.Name == "markdown" || format.Name == "text" && flags.format == "":
 			return report.WriteUp(w, audit, one)
 		}
 		return format.Write(w, audit.Narrow(func(f finding.Finding) bool { return f.Candidate == one.Candidate }), options)
 	}, nil
 }
 
-func writeFindingsJSON(w io.Writer, audit *finding.Audit, _ report.Options) error {
-	encoder := json.NewEncoder(w)
-	var err error
-	for _, f := range audit.Findings {
-		err = cmp.Or(err, encoder.Encode(f.JSON()))
+func (a *app) reportFormat(flags reportFlags) (report.Format, error) {
+	switch {
+	case a.json && (flags.format != "" || flags.counts):
+		return report.Format{}, errors.New("--json is a format of its own; leave out --format and --counts")
+	case a.json:
+		return report.Format{Write: report.WriteJSON}, nil
+	case flags.counts:
+		return report.Format{Write: report.Counts}, nil
 	}
-	return err
+	return report.ChooseFormat(flags.format, flags.output)
 }
 
 // deliver writes a result to a file or to standard output. A device or a pipe is written to, never replaced.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,12 @@ no longer fails --fail-on. A decision follows its finding across runs and moved
 lines, and lapses when the cited code changes.`,
 		Example: `  speca triage FIND-3f2a dismiss --reason "the proxy enforces this limit"
   speca triage FIND-3f2a reopen`,
-		Args: cobra.ExactArgs(2),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return errors.New("give a finding's id, then accept, dismiss or reopen; put a --reason in quotes")
+			}
+			return nil
+		},
 	}
 	reason := command.Flags().String("reason", "", "why; a dismissal needs one")
 	a.triageFlag(command.Flags())

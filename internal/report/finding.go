@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"speca/internal/finding"
@@ -85,13 +84,7 @@ func (p *page) also(f finding.Finding, d depth) {
 			p.prose(4, "proof_gap", "", member.Gap)
 		}
 	}
-	var rest []string
-	for _, member := range f.Also {
-		if d < full && !slices.ContainsFunc(shown, func(other finding.Finding) bool { return other.Candidate == member.Candidate }) {
-			rest = append(rest, member.Property.ID)
-		}
-	}
-	p.prose(2, "also", "", some(rest, 3))
+	p.prose(2, "also", "", furtherReports(f, shown))
 }
 
 func (p *page) gates(f finding.Finding, reasons bool) {

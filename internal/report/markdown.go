@@ -45,7 +45,7 @@ func WriteUp(w io.Writer, audit *finding.Audit, f finding.Finding) error {
 }
 
 // Counts writes the audit's numbers in Markdown, and nothing that would disclose a finding.
-func Counts(w io.Writer, audit *finding.Audit) error {
+func Counts(w io.Writer, audit *finding.Audit, _ Options) error {
 	m := &markdown{}
 	m.overview(audit)
 	return m.writeTo(w)
@@ -108,10 +108,12 @@ func (m *markdown) finding(audit *finding.Audit, f finding.Finding, level string
 	if len(f.Also) > 0 {
 		m.block(level + "# Also reported as")
 		var items []string
-		for _, member := range f.Also {
+		shown := f.Rewordings()
+		for _, member := range shown {
 			items = append(items, fmt.Sprintf("%s (%s, %s) %s %s", member.Title, member.Property.ID, member.Place(), expertMark(member), member.Gap))
 		}
 		m.list(items)
+		m.block("%s", furtherReports(f, shown))
 	}
 }
 

@@ -34,7 +34,7 @@ var Formats = []Format{
 }
 
 // ChooseFormat returns the named format or, without a name, the one that the
-// output file's extension stands for. Failing both, it is text.
+// output file's extension stands for. Without either, it is text.
 func ChooseFormat(name, output string) (Format, error) {
 	for _, format := range Formats {
 		if strings.EqualFold(name, format.Name) || strings.EqualFold("."+name, format.Extension) ||
@@ -44,6 +44,9 @@ func ChooseFormat(name, output string) (Format, error) {
 	}
 	if name != "" {
 		return Format{}, fmt.Errorf("%q is not a report format; use one of %s", name, FormatNames())
+	}
+	if extension := filepath.Ext(output); extension != "" {
+		return Format{}, fmt.Errorf("%s does not tell the format; add --json, or --format with one of %s", extension, FormatNames())
 	}
 	return Formats[0], nil
 }

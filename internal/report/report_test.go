@@ -89,7 +89,7 @@ func TestNothingUnfinishedOrFilteredLooksClean(t *testing.T) {
 
 func TestCountsDiscloseNoFinding(t *testing.T) {
 	var out strings.Builder
-	if err := Counts(&out, collect(sample(t, ""))); err != nil {
+	if err := Counts(&out, collect(sample(t, "")), Options{}); err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(out.String(), "2 findings: 1 high, 1 medium") || regexp.MustCompile(`\.go|PROP|FIND|[Ff]rame`).MatchString(out.String()) {

@@ -130,6 +130,22 @@ func impact(f finding.Finding) string {
 	return f.Review.Impact
 }
 
+// furtherReports counts the finding's other reports besides those shown, and names their properties.
+func furtherReports(f finding.Finding, shown []finding.Finding) string {
+	if len(shown) == len(f.Also) {
+		return ""
+	}
+	var ids []string
+	for _, member := range f.Also {
+		if len(shown) > 0 && shown[0].Candidate == member.Candidate { // both are in one order
+			shown = shown[1:]
+		} else {
+			ids = append(ids, member.Property.ID)
+		}
+	}
+	return plain.Count(len(ids), "further report") + ", of " + some(ids, 3)
+}
+
 // some lists the first few items and counts the rest.
 func some(items []string, limit int) string {
 	if len(items) <= limit+1 {

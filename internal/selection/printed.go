@@ -2,10 +2,12 @@ package selection
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"speca/internal/finding"
 	"speca/internal/plain"
@@ -21,14 +23,10 @@ func readPrinted(path string) ([]*record.Results, error) {
 	}
 	var all []*record.Results
 	byTarget := map[string]*record.Results{}
-	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
-		var (
-			raw     json.RawMessage
-			head    struct{ Standing string } // no other file has one
-			printed finding.JSON
-		)
-		err := decoder.Decode(&raw)
-		if json.Unmarshal(raw, &head) == nil && head.Standing != "" {
+	for decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true)); ; {
+		var printed finding.JSON
+		raw, err := decoder.ReadValue()
+		if bytes.Contains(raw, []byte(`"standing"`)) { // no other file has one, and their fields need not fit ours
 			err = json.Unmarshal(raw, &printed)
 		}
 		if errors.Is(err, io.EOF) {

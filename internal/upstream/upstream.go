@@ -46,7 +46,7 @@ func Read(paths []string) (*record.Results, error) {
 	run := newRun()
 	for i, path := range paths {
 		if err := cmp.Or(errs[i], run.add(path, files[i])); err != nil {
-			return nil, fmt.Errorf("%s: %w; mend the file or move it away", path, err)
+			return nil, fmt.Errorf("%s: %w; mend the file, or leave it out", path, err)
 		}
 	}
 	results := run.results()
@@ -54,6 +54,7 @@ func Read(paths []string) (*record.Results, error) {
 		dir := filepath.Dir(paths[0])
 		info, err := target.ReadInfo(filepath.Join(dir, target.InfoFile))
 		if errors.Is(err, fs.ErrNotExist) {
+			dir, _ = filepath.Abs(dir) // "." names nothing
 			info.ProjectName = filepath.Base(dir)
 		} else if err != nil {
 			return nil, err
