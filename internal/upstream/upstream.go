@@ -5,7 +5,6 @@ package upstream
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	json "github.com/go-json-experiment/json/v1" // encoding/json, but faster
 	"golang.org/x/sync/errgroup"
 
 	"speca/internal/plain"
