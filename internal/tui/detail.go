@@ -45,7 +45,7 @@ func detail(f finding.Finding, ref string, width int) []string {
 	if f.Challenge != nil {
 		p.field("Challenge", f.Challenge.Reason)
 	}
-	p.also(f.Also)
+	p.also(f)
 	for _, cited := range f.Citations[min(1, len(f.Citations)):] {
 		p.add(excerpt(f.Target.Root, cited, 0)...)
 		p.add("")
@@ -117,11 +117,14 @@ func (p *page) gates(gates []record.GateResult) {
 	p.labelled("Gates", lines)
 }
 
-func (p *page) also(others []finding.Finding) {
+// also lists the other reports of the fault, with their titles where those differ.
+func (p *page) also(f finding.Finding) {
 	var lines []string
-	for _, other := range others {
+	for _, other := range f.Also {
 		lines = append(lines, ink.Faint.On(plain.Line(other.Property.ID+"  "+other.Place())))
-		lines = append(lines, wrap("", other.Title, p.textWidth())...)
+		if other.Title != f.Title {
+			lines = append(lines, wrap("", other.Title, p.textWidth())...)
+		}
 	}
 	p.labelled("Also", lines)
 }
