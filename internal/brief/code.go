@@ -48,6 +48,15 @@ type View struct {
 	Reads []record.Read
 }
 
+// Digest hashes the code, without its line numbers.
+func (v View) Digest() string {
+	var parts []string
+	for _, read := range v.Reads {
+		parts = append(parts, read.Digest)
+	}
+	return record.Digest(parts...)
+}
+
 // Piece is part of a file, or all of it if there are no Spans.
 type Piece struct {
 	File  string

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"speca/internal/evidence"
 	"speca/internal/record"
 )
 
@@ -18,8 +19,11 @@ type Spec struct {
 
 	document    map[*record.Section]*record.Document
 	position    map[*record.Section]int
-	definitions map[string]string // by name: the text that defines it
+	definitions map[string][]definition // by name, the one that holds last
 }
+
+// definition is the text that defines a name in one document.
+type definition struct{ document, text string }
 
 // NewSpec indexes spec.
 func NewSpec(spec *record.Specification) *Spec {
@@ -28,19 +32,19 @@ func NewSpec(spec *record.Specification) *Spec {
 		Passages:      spec.Passages(),
 		document:      map[*record.Section]*record.Document{},
 		position:      map[*record.Section]int{},
-		definitions:   map[string]string{},
+		definitions:   map[string][]definition{},
 	}
 	for document, section := range spec.Sections() {
 		s.document[section], s.position[section] = document, len(s.position)
 		// A linked document has no statements, but its headings name what it defines.
-		// It may be an older version, so it never replaces what is audited.
-		if names := identifiers(section.Heading); len(names) == 1 && (s.definitions[names[0]] == "" || len(section.Statements) > 0) {
-			s.definitions[names[0]] = section.Text
+		// It may be an older version, so it yields to what is audited.
+		if names := identifiers(section.Heading); len(names) == 1 && (s.definitions[names[0]] == nil || len(section.Statements) > 0) {
+			s.definitions[names[0]] = append(s.definitions[names[0]], definition{document.Name, section.Text})
 		}
 	}
 	for _, statement := range spec.Statements() {
 		if statement.Name != "" && statement.Form != record.Assertion {
-			s.definitions[statement.Name] = statement.Quote
+			s.definitions[statement.Name] = append(s.definitions[statement.Name], definition{statement.Spec, statement.Quote})
 		}
 	}
 	return s
@@ -95,13 +99,37 @@ func (s *Spec) Definitions(text string, room int) string {
 	var out strings.Builder
 	seen := map[string]bool{}
 	for _, name := range identifiers(text) {
-		definition := s.definitions[name]
-		if definition != "" && !seen[definition] && out.Len()+len(definition) <= room && !strings.Contains(text, definition) {
-			fmt.Fprintf(&out, "## Defined elsewhere: %s\n%s\n\n", name, definition)
+		if seen[name] || s.definitions[name] == nil {
+			continue
 		}
-		seen[definition] = true
+		d := s.define(name, text)
+		if !seen[d.text] && out.Len()+len(d.text) <= room && !strings.Contains(text, d.text) {
+			fmt.Fprintf(&out, "## Defined in %s: %s\n%s\n\n", d.document, name, d.text)
+		}
+		seen[name], seen[d.text] = true, true
 	}
 	return out.String()
+}
+
+// define prefers a definition in one of the documents that text is from.
+func (s *Spec) define(name, text string) definition {
+	all := s.definitions[name]
+	for _, d := range slices.Backward(all) {
+		if strings.Contains(text, "## "+d.document+" > ") {
+			return d
+		}
+	}
+	return all[len(all)-1]
+}
+
+// Says reports whether quote is a passage of the specification.
+func (s *Spec) Says(quote string) bool {
+	for _, section := range s.Sections() {
+		if evidence.Quoted(section.Text, quote) {
+			return true
+		}
+	}
+	return false
 }
 
 // identifiers returns the words of text that are spelled like names, not like prose.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -73,7 +72,10 @@ func (a *app) auditOptions(ctx context.Context, flags *runFlags, repos []string,
 			name = unusedName(info, names)
 			info.ProjectName, options.Targets = name, append(options.Targets, name)
 		}
-		if info, err = inherit(w, name, info); err != nil {
+		if stored, err := w.Info(name); err == nil && stored.Repo == info.Repo {
+			stored.Commit = info.Commit
+			info = stored // with whatever its owner has written into it
+		} else if err != nil && !errors.Is(err, pipeline.ErrNoAudit) {
 			return options, err
 		}
 		info.Specs = options.Specs
@@ -85,34 +87,7 @@ func (a *app) auditOptions(ctx context.Context, flags *runFlags, repos []string,
 		}
 		return errors.Join(err, writeDefaultScope(a.outputDir))
 	}
-	return options, nil
-}
-
-// inherit keeps what its owner has written into the same repository's TARGET_INFO.json.
-// It refuses the scope of another project, whose exclusions would hide findings.
-func inherit(w pipeline.Workspace, name string, info record.TargetInfo) (record.TargetInfo, error) {
-	stored, err := w.Info(name)
-	switch {
-	case errors.Is(err, pipeline.ErrNoAudit):
-		return info, nil
-	case err != nil:
-		return info, err
-	case stored.Repo == info.Repo:
-		stored.Commit = info.Commit
-		return stored, nil
-	}
-	scope, err := target.ReadScope(w.Dir.Path(target.ScopeFile))
-	scope.Program = ""
-	if err == nil && !sameName(stored.Repo, info.Repo) && !bytes.Equal(target.EncodeScope(scope), target.EncodeScope(target.DefaultScope())) {
-		err = fmt.Errorf("%s holds the audit of %s, with a scope of its own; choose another --output-dir, or delete its %s to use that scope for %s",
-			w.Dir, stored.Repo, target.InfoFile, info.Repo)
-	}
-	return info, err
-}
-
-// sameName reports whether two directories or URLs end alike, as clones of one project do.
-func sameName(a, b string) bool {
-	return strings.TrimSuffix(filepath.Base(a), ".git") == strings.TrimSuffix(filepath.Base(b), ".git")
+	return options, w.CheckScopeIsFor(options.Infos)
 }
 
 // unusedName names a target's folder, also on a file system that ignores case.

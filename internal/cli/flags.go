@@ -14,7 +14,6 @@ import (
 
 	"speca/internal/pipeline"
 	"speca/internal/record"
-	"speca/internal/runtime/agent"
 )
 
 // runFlags are the flags of the commands that plan an audit: audit, run, demo and estimate.
@@ -101,10 +100,6 @@ func (f *runFlags) options(w pipeline.Workspace, settings pipeline.Settings, get
 	settings.MinSeverity = cmp.Or(f.minSeverity, settings.MinSeverity)
 	settings.Effort = cmp.Or(f.effort, settings.Effort)
 	settings.Shard = f.shard
-	// Outside agents carry out a --force over many commands; any other run ends it.
-	if f.name != agent.Name {
-		settings.RedoBefore = nil
-	}
 	w.Workers = f.workers
 	if f.workers < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(f.workers)

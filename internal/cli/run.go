@@ -78,10 +78,11 @@ func (a *app) run(ctx context.Context, flags *runFlags, options pipeline.Options
 	if err != nil {
 		return err
 	}
-	failing, err := a.summarise(ctx, options.Phases[len(options.Phases)-1] >= record.Audit && !a.json, flags.failOn)
+	failing, stale, err := a.summarise(ctx, options.Phases[len(options.Phases)-1] >= record.Audit && !a.json, flags.failOn)
 	if err != nil {
 		return err
 	}
+	summary.Open += stale
 	ending := a.verdict(flags, options, summary)
 	if failing > 0 {
 		return exitError{exitFindings, errors.Join(fmt.Errorf("%s at or above %s", plain.Count(failing, "finding"), flags.failOn), ending)}
@@ -112,22 +113,26 @@ func (a *app) chooseRuntime(ctx context.Context, flags *runFlags, options *pipel
 	return err
 }
 
-// summarise prints the findings if asked to, and counts those that --fail-on objects to.
-func (a *app) summarise(ctx context.Context, show bool, failOn record.Severity) (failing int, err error) {
+// summarise prints the findings if asked to. It counts those that --fail-on objects
+// to, and the answers that an edit during the run has made stale.
+func (a *app) summarise(ctx context.Context, show bool, failOn record.Severity) (failing, stale int, err error) {
 	if !show && failOn == "" {
-		return 0, nil
+		return 0, 0, nil
 	}
 	audit, err := a.audit(ctx)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	if failOn != "" {
 		failing = len(audit.Failing(failOn))
 	}
+	for _, audited := range audit.Targets {
+		stale += audited.Status.Stale
+	}
 	if show {
 		err = report.Summary(a.stdout, audit, a.style())
 	}
-	return failing, err
+	return failing, stale, err
 }
 
 // verdict turns how a run ended into its exit code, and says how to go on.

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"speca/internal/setup"
+	"speca/internal/spec/source"
 )
 
 // specFlags say what the specification is.
@@ -28,6 +29,9 @@ func (f *specFlags) register(set *pflag.FlagSet) {
 // complete fills in from the environment, and makes the sources hold from any working directory.
 func (f *specFlags) complete(getenv func(string) string) (err error) {
 	f.specScope = cmp.Or(f.specScope, getenv("SPECA_01A_SCOPE"))
+	if _, err := source.ParseScope(f.specScope); err != nil {
+		return exitError{exitUsage, err}
+	}
 	f.sections = slices.DeleteFunc(f.sections, func(section string) bool { return section == "" })
 	if len(f.keywords) == 0 {
 		f.keywords = splitList(getenv("KEYWORDS"))

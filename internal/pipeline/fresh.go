@@ -1,8 +1,10 @@
 package pipeline
 
 import (
+	"slices"
 	"time"
 
+	"speca/internal/brief"
 	"speca/internal/record"
 	"speca/internal/store"
 )
@@ -34,6 +36,12 @@ func check(file store.File, t *Target, treeDigest string) *answer {
 		*citation = anchored
 	}
 	return a
+}
+
+// fits reports whether the specification still says what the answer looked up or quoted.
+func (a *answer) fits(spec *brief.Spec) bool {
+	return stillSays(spec, a.Metadata.Lookups) &&
+		!slices.ContainsFunc(a.Challenges, func(c record.Challenge) bool { return c.SpecQuote != "" && !spec.Says(c.SpecQuote) })
 }
 
 // superseded reports whether --force is to replace an answer given at that time.

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"speca/internal/brief"
+	"speca/internal/phase/audit"
+	"speca/internal/phase/review"
 	"speca/internal/record"
 	"speca/internal/store"
 	"speca/internal/upstream"
@@ -22,7 +24,7 @@ func Load(ctx context.Context, dir, cacheDir string) ([]*record.Results, error) 
 	}
 	var all []*record.Results
 	for _, name := range settings.names() {
-		results, err := w.load(ctx, name)
+		results, err := w.load(ctx, name, settings.Shard.Count > 0)
 		if err != nil {
 			return nil, err
 		}
@@ -31,7 +33,7 @@ func Load(ctx context.Context, dir, cacheDir string) ([]*record.Results, error) 
 	return all, nil
 }
 
-func (w Workspace) load(ctx context.Context, name string) (*record.Results, error) {
+func (w Workspace) load(ctx context.Context, name string, sharded bool) (*record.Results, error) {
 	dir := w.TargetDir(name)
 	last, err := store.Read[status](dir.Path(store.StatusFile))
 	neverRun := errors.Is(err, fs.ErrNotExist)
@@ -67,7 +69,33 @@ func (w Workspace) load(ctx context.Context, name string) (*record.Results, erro
 			return &results.Records
 		})
 	}
+	if sharded {
+		takeInOtherShards(results, answers)
+	}
 	return results, nil
+}
+
+// takeInOtherShards corrects one shard's status for the files that were copied beside it.
+func takeInOtherShards(results *record.Results, answers []*answer) {
+	type work struct{ kind, item string }
+	done := map[work]bool{}
+	for _, item := range results.Audits {
+		done[work{audit.ProveKind.Name, item.PropertyID}] = true
+	}
+	for _, survey := range results.Surveys {
+		done[work{audit.SurveyKind.Name, survey.Name}] = true
+	}
+	for _, challenge := range results.Challenges {
+		done[work{audit.ChallengeKind.Name, challenge.FindingID}] = true
+	}
+	for _, item := range results.Reviews {
+		done[work{review.Kind.Name, item.FindingID}] = true
+	}
+	status, seen := &results.Status, examined(answers)
+	status.Open = slices.DeleteFunc(status.Open, func(open record.OpenTask) bool {
+		return !slices.ContainsFunc(open.Items, func(item string) bool { return !done[work{open.Kind, item}] })
+	})
+	status.Unexamined = slices.DeleteFunc(status.Unexamined, func(file string) bool { return seen[file] })
 }
 
 func findingIDs(records record.Records) (ids []string) {

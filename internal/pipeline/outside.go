@@ -197,8 +197,8 @@ func (w Workspace) resume(ctx context.Context) (r *run, unlock func(), err error
 func (r *run) drawOnCache(ctx context.Context) {
 	r.forecast = forecast{Estimate: &Estimate{}}
 	for _, s := range r.sessions {
-		r.work(ctx, record.Extract, s.ready(record.Extract))
-		r.work(ctx, record.Derive, s.ready(record.Derive))
+		r.work(ctx, record.Extract, 0, s.ready(record.Extract))
+		r.work(ctx, record.Derive, 0, s.ready(record.Derive))
 		clear(s.causes)
 	}
 }

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"fmt"
 	"slices"
 
 	"speca/internal/brief"
@@ -12,7 +11,6 @@ import (
 	"speca/internal/phase/review"
 	"speca/internal/record"
 	"speca/internal/runtime/agent"
-	"speca/internal/target"
 	"speca/internal/task"
 )
 
@@ -24,6 +22,8 @@ type planner struct {
 	reviewer *review.Reviewer
 	// auditable is set if 02c leaves any property to prove, before --since narrows them.
 	auditable bool
+	// elsewhere is the open tasks of other shards.
+	elsewhere []task.Task
 	// properties and cases are by id.
 	properties map[string]*record.Property
 	cases      map[string]brief.Case
@@ -103,17 +103,10 @@ func (s *session) planResolve(room int) task.Plan {
 	options.AskModel = false
 	plan.Merge(s.resolver.Plan(properties[own:], s.ledger, options))
 	s.auditable = slices.ContainsFunc(plan.Done.Resolutions, audited)
-	for i := range plan.Done.Resolutions {
-		scope := &plan.Done.Resolutions[i].CodeScope
-		if s.changes != nil && scope.Status == record.Resolved && !slices.ContainsFunc(scope.Locations, s.changed) {
-			scope.Status, scope.Reason = record.OutOfScope, fmt.Sprintf("the change since %s does not touch its code", s.Since)
-		}
+	if s.changes != nil {
+		s.narrowToChange(plan.Done.Resolutions)
 	}
 	return plan
-}
-
-func (s *session) changed(location record.Location) bool {
-	return slices.ContainsFunc(s.changes, func(change target.Change) bool { return change.Path == location.File })
 }
 
 // planVerdicts plans 03 and 04, which run side by side.
@@ -128,6 +121,7 @@ func (s *session) planVerdicts() (audits, reviews task.Plan) {
 			subjects = append(subjects, all[i])
 		}
 	}
+	s.elsewhere = nil
 	var constants task.Plan
 	for _, item := range s.resolver.Constants() {
 		if item.Property.Severity.Rank() >= s.MinSeverity.Rank() {
@@ -138,6 +132,7 @@ func (s *session) planVerdicts() (audits, reviews task.Plan) {
 		challenges, unitReviews := s.planFindings(unit.Done.Audits)
 		unit.Merge(challenges)
 		if !s.Shard.owns(i) {
+			s.elsewhere = append(append(s.elsewhere, unit.Open...), unitReviews.Open...)
 			unit.Open, unitReviews.Open = nil, nil
 		}
 		audits.Merge(unit)

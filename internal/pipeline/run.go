@@ -93,7 +93,7 @@ func (r *run) execute(ctx context.Context) (Summary, error) {
 	if _, err := r.settle(); err != nil {
 		return Summary{}, err
 	}
-	if err := store.Write(r.Dir.Path(store.SettingsFile), r.Settings); err != nil {
+	if err := r.saveSettings(r.outsourced()); err != nil {
 		return Summary{}, err
 	}
 	r.describe()
@@ -104,14 +104,24 @@ func (r *run) execute(ctx context.Context) (Summary, error) {
 	r.advance(ctx)
 
 	summary, err := r.settle()
-	if summary.Open > 0 {
-		summary.Stop = r.unfunded
+	if summary.Open > 0 && r.unfunded != nil {
+		summary.Stop, err = r.unfunded, errors.Join(err, r.saveSettings(true))
 	}
 	if errors.Is(r.halt, task.ErrBreaker) {
 		summary.Stop = r.halt
 		return summary, err
 	}
 	return summary, errors.Join(r.halt, err)
+}
+
+// saveSettings stores RUN.json. A --force carries over to later commands only if
+// it waits for agents or for money; after a failure or Ctrl-C the old answers stand again.
+func (r *run) saveSettings(keepForce bool) error {
+	settings := r.Settings
+	if !keepForce {
+		settings.RedoBefore = nil
+	}
+	return store.Write(r.Dir.Path(store.SettingsFile), settings)
 }
 
 // rediscovers reports whether 01a has to run: if asked for, or if its stored result is for other flags.
@@ -150,14 +160,15 @@ func (r *run) advance(ctx context.Context) {
 		answered = r.stats.Answered
 		for _, phase := range []record.Phase{record.Extract, record.Derive} {
 			// One target after another: all but the first find the answers in the cache.
+			ceiling := r.ceiling(phase)
 			for _, s := range r.sessions {
-				r.work(ctx, phase, s.ready(phase))
+				r.work(ctx, phase, ceiling, s.ready(phase))
 			}
 			r.endIfDone(phase)
 		}
-		r.work(ctx, record.Resolve, r.ready(record.Resolve))
+		r.work(ctx, record.Resolve, r.ceiling(record.Resolve), r.ready(record.Resolve))
 		r.endIfDone(record.Resolve)
-		r.work(ctx, record.Audit, r.ready(record.Audit, record.Review))
+		r.work(ctx, record.Audit, r.ceiling(record.Audit), r.ready(record.Audit, record.Review))
 		r.crossCheck()
 	}
 }

@@ -207,8 +207,11 @@ func TestMergedShardsEqualASingleRun(t *testing.T) {
 			t.Errorf("shard %d asked %v", i+1, asked)
 		}
 	}
-	for _, p := range shards {
+	for i, p := range shards {
 		copyFiles(t, p.Dir, merged.Dir)
+		if open := merged.results().Status.Open; (len(open) == 0) != (i == len(shards)-1) {
+			t.Errorf("with %d shards copied, %d tasks are open", i+1, len(open))
+		}
 	}
 	if proved != large || !slices.Equal(merged.records(), single.records()) {
 		t.Errorf("the shards proved %d properties, or gave other records", proved)

@@ -14,13 +14,12 @@ import (
 // there is too little for everything. The rest goes to proofs and reviews.
 var shares = map[record.Phase]float64{record.Extract: 0.05, record.Derive: 0.25, record.Resolve: 0.1}
 
-// work does jobs, and those that follow from them, most pressing first. It is
-// the only goroutine that touches the sessions' plans and ledgers.
-func (r *run) work(ctx context.Context, phase record.Phase, jobs []job) {
+// work does jobs, and those that follow from them, most pressing first, while spending
+// stays under ceiling. It is the only goroutine that touches the sessions' plans and ledgers.
+func (r *run) work(ctx context.Context, phase record.Phase, ceiling float64, jobs []job) {
 	if len(jobs) == 0 || r.halt != nil {
 		return
 	}
-	ceiling := r.ceiling(phase)
 	var queue []job
 	enqueue := func(jobs []job) {
 		for _, j := range jobs {

@@ -62,7 +62,7 @@ func openSession(ctx context.Context, options *Options, name string, rediscover 
 	}
 	for _, file := range files {
 		a := check(file, s.target, s.treeDigest)
-		a.stands = a.stands && (a.Metadata.Spec == s.specDigest || stillSays(s.spec, a.Metadata.Lookups))
+		a.stands = a.stands && (a.Metadata.Spec == s.specDigest || a.fits(s.spec))
 		s.answers = append(s.answers, a)
 	}
 	s.tally(true)

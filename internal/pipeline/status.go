@@ -7,6 +7,7 @@ import (
 	"speca/internal/plain"
 	"speca/internal/record"
 	"speca/internal/store"
+	"speca/internal/target"
 	"speca/internal/task"
 	"speca/internal/tools"
 )
@@ -26,9 +27,9 @@ func (r *run) settle() (Summary, error) {
 	statuses := make([]status, len(r.sessions))
 	for i, s := range r.sessions {
 		statuses[i] = r.status(s)
-		for _, open := range statuses[i].Open {
-			if open.Phase <= r.last() {
-				summary.Open++
+		for _, phase := range s.phases() {
+			if phase <= r.last() {
+				summary.Open += len(s.plan(phase).Open)
 			}
 		}
 		if r.last() >= record.Audit && !s.auditable {
@@ -64,6 +65,9 @@ func (r *run) status(s *session) status {
 			result.Open = append(result.Open, record.OpenTask{Phase: phase, Kind: t.Kind.Name, Items: t.Items, Cause: r.cause(s, t)})
 		}
 	}
+	for _, t := range s.elsewhere {
+		result.Open = append(result.Open, record.OpenTask{Phase: t.Kind.Phase, Kind: t.Kind.Name, Items: t.Items, Cause: "it is another shard's"})
+	}
 	if s.target != nil {
 		tree := s.target.Tree
 		result.Root, result.Tree, result.Commit, result.LeftOut = tree.Root, s.treeDigest, tree.Commit, tree.LeftOut
@@ -89,26 +93,37 @@ func (r *run) cause(s *session, t task.Task) string {
 }
 
 // unexamined lists the files in scope that no standing proof or survey has seen any of.
+// Generated code counts, since a comment is all that it takes to pass for that.
 func (s *session) unexamined() []string {
-	done := s.plan(record.Audit).Done
 	current := record.Ledger{}
-	current.Add(done)
-	seen := map[string]bool{}
-	for _, a := range s.answers {
-		if s.counts(a) && slices.ContainsFunc(a.Keys(), func(key string) bool { return current[key] != nil }) {
-			for _, read := range a.Metadata.Reads {
-				seen[read.Path] = seen[read.Path] || read.Tool == tools.Read
-			}
-		}
-	}
-	for citation := range done.Citations() {
-		seen[citation.File] = true
-	}
+	current.Add(s.plan(record.Audit).Done)
+	seen := examined(slices.DeleteFunc(slices.Clone(s.answers), func(a *answer) bool {
+		return !s.counts(a) || !slices.ContainsFunc(a.Keys(), func(key string) bool { return current[key] != nil })
+	}))
 	var files []string
-	for _, file := range s.target.Sources() {
-		if !seen[file.Path] && (s.changes == nil || s.changed(record.Location{File: file.Path})) {
-			files = append(files, file.Path)
+	for _, file := range slices.Concat(s.target.Sources(), slices.DeleteFunc(slices.Clone(s.target.Tree.Files), func(file target.File) bool {
+		return file.Class != target.Generated || !target.InScope(s.scope, file.Path)
+	})) {
+		if !seen[file.Path] && (s.changes == nil || s.changed(file.Path)) {
+			seen[file.Path], files = true, append(files, file.Path)
 		}
 	}
 	return files
+}
+
+// examined is the set of files that proofs and surveys among answers have read or cited.
+func examined(answers []*answer) map[string]bool {
+	seen := map[string]bool{}
+	for _, a := range answers {
+		if a.Metadata.Phase != record.Audit {
+			continue
+		}
+		for _, read := range a.Metadata.Reads {
+			seen[read.Path] = seen[read.Path] || read.Tool == tools.Read
+		}
+		for citation := range a.Citations() {
+			seen[citation.File] = true
+		}
+	}
+	return seen
 }

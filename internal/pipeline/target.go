@@ -1,12 +1,15 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"speca/internal/brief"
 	"speca/internal/code"
@@ -65,6 +68,29 @@ func (w Workspace) scope(name string) (record.Scope, error) {
 		path = w.Dir.Path(target.ScopeFile)
 	}
 	return target.ReadScope(path)
+}
+
+// CheckScopeIsFor refuses a scope that was written for other projects than these,
+// since its exclusions would hide their findings.
+func (w Workspace) CheckScopeIsFor(infos []record.TargetInfo) error {
+	last, err := ReadSettings(w.Dir)
+	if err != nil {
+		return err
+	}
+	project := func(info record.TargetInfo) string { return strings.TrimSuffix(filepath.Base(info.Repo), ".git") }
+	var refusal error
+	for _, name := range last.names() {
+		owner, _ := w.Info(name) // a scope without an owner was put there for this audit
+		if owner.Repo == "" || slices.ContainsFunc(infos, func(info record.TargetInfo) bool { return project(info) == project(owner) }) {
+			return nil
+		}
+		scope, err := w.scope(name)
+		if scope.Program = ""; err == nil && !bytes.Equal(target.EncodeScope(scope), target.EncodeScope(target.DefaultScope())) {
+			refusal = fmt.Errorf("%s holds the audit of %s, with a scope of its own; choose another --output-dir, and copy %s there if it applies",
+				w.Dir, owner.Repo, target.ScopeFile)
+		}
+	}
+	return refusal
 }
 
 // ErrNoAudit means that an output directory has not been set up.

@@ -79,6 +79,8 @@ func (c Candidate) Digest() string {
 // Its findings are the audit items with the same Key.
 type Survey struct {
 	File string `json:"file"`
+	// Name is the file with its part and pass, as tasks list it.
+	Name string `json:"name,omitempty"`
 	Pass int    `json:"pass"`
 	Key  string `json:"key"`
 }

@@ -24,6 +24,8 @@ type plot struct {
 	brief.Piece
 	name string
 	size int
+	// version tells a part of a file, or a change to it, from others of the same name.
+	version string
 }
 
 // areas groups the code to survey by directory.
@@ -38,11 +40,15 @@ func (a *Auditor) areas(subjects []Subject) [][]plot {
 // of one whose scope names paths; else the files that the properties point to most.
 func (a *Auditor) plots(subjects []Subject, limit int) []plot {
 	var plots []plot
-	if a.Changes != nil || a.Small() || len(a.Scope.InPaths) > 0 {
+	if a.Changes != nil {
+		for _, change := range a.Changes {
+			plots = append(plots, a.changedPlots(change, limit)...)
+		}
+		return plots
+	}
+	if a.Small() || len(a.Scope.InPaths) > 0 {
 		for _, file := range a.sources {
-			if a.Changes == nil || slices.ContainsFunc(a.Changes, func(c target.Change) bool { return c.Path == file.Path }) {
-				plots = append(plots, a.cut(file, limit)...)
-			}
+			plots = append(plots, a.cut(file, limit)...)
 		}
 		return plots
 	}
@@ -59,7 +65,7 @@ func (a *Auditor) plots(subjects []Subject, limit int) []plot {
 			continue
 		}
 		size, fits := a.Fits(path, limit/2)
-		p := plot{brief.Piece{File: path}, path, size}
+		p := plot{Piece: brief.Piece{File: path}, name: path, size: size}
 		if !fits {
 			p = a.mappedPart(path, mapped[path], limit)
 		}
@@ -70,9 +76,25 @@ func (a *Auditor) plots(subjects []Subject, limit int) []plot {
 	return plots
 }
 
+// changedPlots covers any change to code that ships, also a deletion, and code that calls itself generated.
+func (a *Auditor) changedPlots(change target.Change, limit int) []plot {
+	file, exists := a.Tree.File(change.Path)
+	if target.Language(change.Path) == "" || file.Class == target.Test || !target.InScope(a.Scope, change.Path) {
+		return nil
+	}
+	plots := []plot{{Piece: brief.Piece{File: change.Path}, name: change.Path, size: len(change.Diff)}}
+	if exists {
+		plots = a.cut(file, limit)
+	}
+	for i := range plots {
+		plots[i].version += record.Digest(change.Diff)
+	}
+	return plots
+}
+
 // mappedPart is the functions of a large file that properties point to, the best first, within limit.
 func (a *Auditor) mappedPart(path string, spans []record.LineRange, limit int) plot {
-	p := plot{Piece: brief.Piece{File: path}, name: path}
+	p := plot{Piece: brief.Piece{File: path}, name: path, version: "mapped"}
 	for _, span := range spans {
 		if size := a.Size(brief.Piece{File: path, Spans: []record.LineRange{span}}); p.size+size <= limit {
 			p.Spans, p.size = append(p.Spans, span), p.size+size
@@ -84,7 +106,7 @@ func (a *Auditor) mappedPart(path string, spans []record.LineRange, limit int) p
 // cut divides a file into plots of at most limit bytes, where definitions begin if it can.
 func (a *Auditor) cut(file target.File, limit int) []plot {
 	if size, fits := a.Fits(file.Path, limit); fits {
-		return []plot{{brief.Piece{File: file.Path}, file.Path, size}}
+		return []plot{{Piece: brief.Piece{File: file.Path}, name: file.Path, size: size}}
 	}
 	const lineNumber = 8
 	text, _ := a.Tree.Read(file.Path) // the index has just read it
@@ -100,7 +122,8 @@ func (a *Auditor) cut(file target.File, limit int) []plot {
 			end = symbol.Lines.Start - 1
 		}
 		piece := brief.Piece{File: file.Path, Spans: []record.LineRange{{Start: start, End: end}}}
-		plots = append(plots, plot{piece, fmt.Sprintf("%s (part %d)", file.Path, len(plots)+1), sums[end] - sums[start-1]})
+		name := fmt.Sprintf("%s (part %d)", file.Path, len(plots)+1)
+		plots = append(plots, plot{piece, name, sums[end] - sums[start-1], a.Show([]brief.Piece{piece}).Digest()})
 		start = end + 1
 	}
 	return plots

@@ -10,6 +10,7 @@ import (
 	"speca/internal/brief"
 	"speca/internal/fixture"
 	"speca/internal/record"
+	"speca/internal/target"
 	"speca/internal/task"
 )
 
@@ -135,6 +136,18 @@ func TestALargeFileIsSurveyedInPartsThatFitAndLeaveNothingOut(t *testing.T) {
 	}
 	if lines := strings.Count(source, "\n"); next != lines+1 {
 		t.Errorf("the parts end before line %d of %d", next, lines)
+	}
+}
+
+func TestEveryChangeToCodeThatShipsIsSurveyed(t *testing.T) {
+	spec, opened := fixture.Audit(t, files+"-- gen.go --\n// @generated\npackage frame\n-- frame_test.go --\npackage frame\n")
+	var changes []target.Change
+	for _, path := range []string{"frame_test.go", "gen.go", "gone.go", "spec.md"} {
+		changes = append(changes, target.Change{Path: path, Diff: "diff of " + path + "\n"})
+	}
+	survey := New(opened, spec, Options{Room: 1 << 20, Passes: 1, Changes: changes}).Survey([]Subject{{Property: &record.Property{}}}, nil)[0].Open[0]
+	if !slices.Equal(survey.Items, []string{"gen.go", "gone.go"}) || !strings.Contains(survey.Input().Data, "diff of gone.go") {
+		t.Errorf("got %v", survey.Items)
 	}
 }
 

@@ -2,7 +2,6 @@ package audit
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 
 	"speca/internal/brief"
@@ -86,7 +85,7 @@ func (a *Auditor) challenge(faults *task.Faults, opinion Opinion, key string) re
 	id := opinion.FindingID
 	faults.Require(id, "reason", opinion.Reason)
 	faults.Require(id, "verdict", string(opinion.Verdict))
-	if opinion.SpecQuote != "" && !a.inSpecification(opinion.SpecQuote) {
+	if opinion.SpecQuote != "" && !a.spec.Says(opinion.SpecQuote) {
 		faults.Addf("%s: spec_quote is not in the specification; copy one passage exactly, without ellipses", id)
 	}
 	if opinion.Verdict == Withdrawn && len(opinion.Evidence) == 0 && opinion.SpecQuote == "" {
@@ -96,10 +95,4 @@ func (a *Auditor) challenge(faults *task.Faults, opinion Opinion, key string) re
 		FindingID: id, Withdrawn: opinion.Verdict == Withdrawn, Reason: opinion.Reason,
 		Citations: a.Cite(faults, id, opinion.Evidence), SpecQuote: opinion.SpecQuote, Key: key,
 	}
-}
-
-func (a *Auditor) inSpecification(quote string) bool {
-	return slices.ContainsFunc(a.spec.Documents, func(document record.Document) bool {
-		return slices.ContainsFunc(document.Sections, func(section record.Section) bool { return evidence.Quoted(section.Text, quote) })
-	})
 }

@@ -65,7 +65,9 @@ func (a *Auditor) Survey(subjects []Subject, ledger record.Ledger) []task.Plan {
 	return plans
 }
 
-func (s survey) key(p plot) string { return SurveyKind.Key(p.name, strconv.Itoa(s.pass), s.basis) }
+func (s survey) key(p plot) string {
+	return SurveyKind.Key(p.name, p.version, strconv.Itoa(s.pass), s.basis)
+}
 
 func (s survey) label(p plot) string {
 	if s.pass == 1 {
@@ -91,7 +93,7 @@ func (s survey) newTask(area []plot) task.Task {
 			filed[i] = append(filed[i], discovery)
 		}
 		for i, p := range area {
-			records.Surveys = append(records.Surveys, record.Survey{File: p.File, Pass: s.pass, Key: s.key(p)})
+			records.Surveys = append(records.Surveys, record.Survey{File: p.File, Name: s.label(p), Pass: s.pass, Key: s.key(p)})
 			records.Audits = append(records.Audits, s.implied(faults, s.label(p), filed[i], s.key(p))...)
 		}
 		return records

@@ -75,7 +75,7 @@ func TestExpertProperties(t *testing.T) {
 	for _, same := range []string{
 		"\ufeffproperties:\r\n  - description: Frames are bounded.\r\n    severity: high\r\n    type: pre-condition\r\n",
 		"{\n\t\"properties\": [{\"text\": \"Frames are bounded.\", \"severity\": \"High\", \"type\": \"precondition\",},]\n}",
-		"// Mine.\n[{\"Description\": \"Frames are bounded\\u002e\", \"Severity\": \" high\", \"type\": \"precondition\", \"note\": \"\\ud83d\\ude00\"}]",
+		"// Mine.\n[{\"Description\": \"Frames are bounded\\u002e\", \"Severity\": \" high\", \"type\": \"precondition\", \"covers\": \"\\ud83d\\ude00\"}]",
 	} {
 		if got, err := read(same); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gave %+v, %v", same, got, err)
@@ -85,6 +85,7 @@ func TestExpertProperties(t *testing.T) {
 		"no properties found":        "",
 		"mine.yaml:2: the property":  "- One.\n- severity: low\n",
 		"on line 1 has the same":     "- One.\n---\n- One.\n",
+		`"severty" is not a key`:     "- {description: One., severty: high}",
 		`"severe" is not one of`:     "- {description: One., severity: severe}",
 		"has no statement ST-abcdef": "- {description: One., covers: ST-abcdef}",
 	} {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -31,6 +33,8 @@ type expertEntry struct {
 	Threat      record.Threat   `yaml:"classification"`
 	CWE         []string        `yaml:"cwe_related"`
 	SearchWords []string        `yaml:"search_words"`
+	// Unknown is expected of the original's properties, and a slip in any other.
+	Unknown map[string]yaml.Node `yaml:",inline"`
 }
 
 // ReadExpert reads a person's own properties from a YAML or JSON file: a list,
@@ -108,6 +112,9 @@ func expertProperty(node yaml.Node, spec *brief.Spec) (record.Property, error) {
 		written.Description = node.Value
 	} else if err := node.Decode(&written); err != nil {
 		return record.Property{}, err
+	}
+	if unknown := slices.Sorted(maps.Keys(written.Unknown)); len(unknown) > 0 && written.PropertyID == "" {
+		return record.Property{}, fmt.Errorf("%q is not a key of a property: use description, id, severity, type, level, role, covers or search_words", unknown[0])
 	}
 	entry := Entry{
 		Description: plain.Line(cmp.Or(written.Description, written.Text) + " " + written.Assertion),

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -40,7 +41,7 @@ type Reviewer struct {
 func New(t *brief.Target, spec *brief.Spec, changes []target.Change, room int) *Reviewer {
 	r := &Reviewer{Target: t, spec: spec, changes: changes, room: room}
 	r.rules = brief.Threats(t.Scope) + task.Block("scope", brief.Boundaries(t.Scope))
-	parts := []string{r.rules}
+	parts := []string{r.rules, strconv.FormatBool(changes != nil)}
 	for _, change := range changes {
 		parts = append(parts, change.Diff)
 	}

@@ -89,7 +89,7 @@ func (e Env) Reach(service Service) (Access, error) {
 			a.Credential = "its own login"
 		}
 		if gateway, err := url.Parse(e.get(service.Prefix + "_BASE_URL")); err == nil && gateway.Host != "" {
-			a.Credential += ", through " + gateway.Redacted()
+			a.Credential, a.Local = a.Credential+", through "+gateway.Redacted(), isLocal(gateway.Hostname())
 		}
 		return a, nil
 	}

@@ -120,8 +120,9 @@ func (c *conversation) reserve(ctx context.Context) (float64, error) {
 // pay charges a request. One whose cost the provider did not report is charged in full.
 func (c *conversation) pay(reply Reply, fault *Fault, worst float64, began bool) {
 	usage := reply.Usage
+	// A stream states its input and first token when it opens, and the rest only if it ends well.
 	switch {
-	case fault != nil && (fault.Cause == Cut || fault.Cause == Throttled && began):
+	case fault != nil && (fault.Cause == Cut || began && (fault.Cause == Throttled || usage.Output == 1)):
 		usage.USD = worst
 	case usage != record.Usage{}:
 		if worst > 0 && usage.USD > 0 { // the provider has priced it
