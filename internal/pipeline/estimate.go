@@ -11,10 +11,11 @@ import (
 	"speca/internal/task"
 )
 
-// What is assumed of work that depends on answers not yet given.
+// What is assumed of work that depends on answers not yet given, after the audits in docs/benchmarks.md.
 const (
 	propertiesPerStatement = 0.6
-	findingsPerProperty    = 0.5
+	findingsPerProperty    = 0.6
+	findingsPerSurvey      = 6
 	// toolTurns is how often a task with tools goes back to the model, and toolTokens what each turn adds.
 	toolTurns, toolTokens = 3, 2500
 	// thinking is how much longer a model's output is than its answer.
@@ -33,8 +34,9 @@ type shape struct {
 var usual = map[*task.Kind]shape{
 	derive.Kind:         {items: 70, bytes: 18 << 10},
 	audit.ProveKind:     {items: 16, bytes: 110 << 10},
-	audit.ChallengeKind: {items: 3, bytes: 24 << 10},
-	review.Kind:         {items: 3, bytes: 20 << 10},
+	audit.SurveyKind:    {items: 6, bytes: 120 << 10},
+	audit.ChallengeKind: {items: 6, bytes: 36 << 10},
+	review.Kind:         {items: 6, bytes: 32 << 10},
 }
 
 // forecast is an estimate, with the price of one item of each kind.
@@ -61,6 +63,9 @@ func (r *run) estimate() forecast {
 			projected[derive.Kind] = underived - items(s.untried(s.plan(record.Derive).Open))
 		}
 		projected[audit.ProveKind] += underived * propertiesPerStatement
+		if s.target != nil && len(derived.Properties) == 0 {
+			projected[audit.SurveyKind] += float64(s.auditor.ExpectedAreas(int(underived*propertiesPerStatement))) * usual[audit.SurveyKind].items
+		}
 		for _, phase := range s.phases() {
 			for _, j := range s.untried(s.plan(phase).Open) {
 				if i == 0 || phase.ReadsCode() {
@@ -69,7 +74,8 @@ func (r *run) estimate() forecast {
 			}
 		}
 	}
-	projected[audit.ChallengeKind] = (projected[audit.ProveKind]+items(planned[audit.ProveKind]))*findingsPerProperty + float64(len(planned[audit.SurveyKind]))
+	surveys := float64(len(planned[audit.SurveyKind])) + projected[audit.SurveyKind]/usual[audit.SurveyKind].items
+	projected[audit.ChallengeKind] = (projected[audit.ProveKind]+items(planned[audit.ProveKind]))*findingsPerProperty + surveys*findingsPerSurvey
 	projected[review.Kind] = projected[audit.ChallengeKind] + items(planned[audit.ChallengeKind])
 
 	f := forecast{&Estimate{ByPhase: []PhaseEstimate{}}, map[*task.Kind]float64{}}

@@ -36,6 +36,22 @@ func (a *Auditor) areas(subjects []Subject) [][]plot {
 	return task.Pack(plots, limit, func(p plot) int { return p.size })
 }
 
+// ExpectedAreas estimates how many areas there will be once there are that many properties.
+func (a *Auditor) ExpectedAreas(properties int) int {
+	switch {
+	case a.Passes == 0:
+		return 0
+	case a.mapsAreas():
+		return max(smallTarget, mappedPerProperty*properties)/areaBytes + 1
+	}
+	return len(a.areas(nil))
+}
+
+// mapsAreas reports whether it is the properties that decide what is surveyed.
+func (a *Auditor) mapsAreas() bool {
+	return a.Changes == nil && !a.Small() && len(a.Scope.InPaths) == 0
+}
+
 // plots chooses the changed files under --since; else all of a small target or
 // of one whose scope names paths; else the files that the properties point to most.
 func (a *Auditor) plots(subjects []Subject, limit int) []plot {
@@ -46,7 +62,7 @@ func (a *Auditor) plots(subjects []Subject, limit int) []plot {
 		}
 		return plots
 	}
-	if a.Small() || len(a.Scope.InPaths) > 0 {
+	if !a.mapsAreas() {
 		for _, file := range a.sources {
 			plots = append(plots, a.cut(file, limit)...)
 		}

@@ -16,7 +16,7 @@ import (
 var provePrompt string
 
 // ProveKind is the task of proving a unit of properties.
-var ProveKind = &task.Kind{Name: "prove", Phase: record.Audit, Prompt: provePrompt, Schema: task.SchemaOf[ProveAnswer](), Tools: true, TokensPerItem: 220}
+var ProveKind = &task.Kind{Name: "prove", Phase: record.Audit, Prompt: provePrompt, Schema: task.SchemaOf[ProveAnswer](), Tools: true, TokensPerItem: 300}
 
 // ProveAnswer is the model's answer to a ProveKind task.
 type ProveAnswer struct {
