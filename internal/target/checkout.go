@@ -157,9 +157,10 @@ func (g git) lock(ctx context.Context) (unlock func(), err error) {
 	return func() { _ = lock.Close() }, err
 }
 
-// fetch resolves ref, asking the remote unless ref spells a commit that is already here.
+// fetch resolves ref, asking the remote unless ref is the full name of a commit
+// that is already here. Fewer digits could be the name of a tag or branch.
 func (h history) fetch(ctx context.Context, ref string) (string, error) {
-	if commit, err := h.commit(ctx, ref); err == nil && strings.HasPrefix(commit, strings.ToLower(ref)) {
+	if commit, err := h.commit(ctx, ref); err == nil && strings.EqualFold(commit, ref) {
 		return commit, nil
 	}
 	if _, err := h.online().line(ctx, "fetch", "--depth=1", "--no-tags", "--", h.remote, ref); err == nil {

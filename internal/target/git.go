@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -47,6 +48,9 @@ func (g git) commit(ctx context.Context, ref string) (string, error) {
 
 func (g git) run(ctx context.Context, stdin string, args ...string) ([]byte, error) {
 	safely := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=", "-c", "gc.auto=0", "-c", "maintenance.auto=false"}
+	if _, ok := Repository(g.dir); ok { // a bare repository in a working tree may have been committed to it
+		safely = append(safely, "-c", "safe.bareRepository=explicit")
+	}
 	command := exec.CommandContext(ctx, "git", append(safely, args...)...)
 	command.Dir = g.dir
 	command.Env = slices.Concat(slices.DeleteFunc(os.Environ(), namesRepository), []string{
@@ -78,4 +82,16 @@ func namesRepository(variable string) bool {
 		return true
 	}
 	return false
+}
+
+// Repository finds the top of the working tree that holds an absolute directory.
+// It goes by .git, which no commit can supply, and so needs no git.
+func Repository(dir string) (top string, ok bool) {
+	for !exists(filepath.Join(dir, ".git")) {
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir, true
 }

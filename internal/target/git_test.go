@@ -40,6 +40,7 @@ func TestCheckout(t *testing.T) {
 		for ref, want := range map[string]string{"v1": first, "old": first, first: first, first[:8]: first, "main": second, "HEAD": second} {
 			tree := open(t, Options{Repo: repo, Commit: ref, CacheDir: t.TempDir()})
 			equal(t, repo+" at "+ref, tree.Commit, want)
+			equal(t, "the origin is the directory", tree.Origin() == RealPath(dir), repo == dir)
 			equal(t, "text", text(t, tree, "src/a.go"), map[string]string{first: "first $Id$\n", second: "second\n"}[want])
 		}
 		for _, ref := range []string{"v2", "--help", "main:refs/heads/x"} {
@@ -124,5 +125,68 @@ func TestTracks(t *testing.T) {
 	}
 	t.Setenv("PATH", "")
 	equal(t, "a repository, without git", Tracks(t.Context(), dir, filepath.Join(dir, "own")), true)
-	equal(t, "a plain directory", Tracks(t.Context(), dir+"/own", filepath.Join(dir, "own", InfoFile)), false)
+	equal(t, "a plain directory", Tracks(t.Context(), dir, t.TempDir()), false)
+}
+
+func TestTracksAsksTheRepositoryThatHoldsTheDirectory(t *testing.T) {
+	dir := t.TempDir()
+	commit(t, filepath.Join(dir, "module"), "outputs/TRIAGE.json", "{}")
+	commit(t, dir, "bare/HEAD", "ref: refs/heads/main\n", "bare/objects/x", "", "bare/refs/x", "", "bare/outputs/TRIAGE.json", "{}")
+	write(t, dir, "module/own/TRIAGE.json", "{}")
+	for output, want := range map[string]bool{"module": true, "module/outputs": true, "module/own": false, "bare/outputs": true} {
+		for _, repo := range []string{dir, dir + "/bare", t.TempDir()} {
+			equal(t, output+" from "+repo, Tracks(t.Context(), repo, filepath.Join(dir, output)), want)
+		}
+	}
+	t.Setenv("PATH", "")
+	equal(t, "a subdirectory, without git", Tracks(t.Context(), dir+"/bare", dir+"/bare/outputs"), true)
+}
+
+func TestACommittedBareRepositoryGivesNoHistory(t *testing.T) {
+	dir, other := t.TempDir(), t.TempDir()
+	head := commit(t, other, "a.go", "a\n")
+	runGit(t, dir, "clone", "-q", "--bare", other, "pkg")
+	equal(t, "on its own", open(t, Options{Repo: dir + "/pkg", Commit: "main", CacheDir: t.TempDir()}).Commit, head)
+	commit(t, dir, "pkg/a.go", "a\n")
+	_, err := Open(t.Context(), Options{Repo: dir + "/pkg", Commit: "main", CacheDir: t.TempDir()})
+	wantError(t, err, "bare repository")
+}
+
+func TestATagOutranksACachedCommitThatItAbbreviates(t *testing.T) {
+	dir := t.TempDir()
+	first := commit(t, dir, "a.go", "first\n")
+	options := Options{Repo: "file://" + dir, CacheDir: t.TempDir()}
+	open(t, options)
+	second := commit(t, dir, "a.go", "second\n")
+	options.Commit = first[:7]
+	runGit(t, dir, "tag", options.Commit)
+	equal(t, "commit", open(t, options).Commit, second)
+}
+
+func TestALoneCRIsShownAndIsAChange(t *testing.T) {
+	dir := t.TempDir()
+	commit(t, dir, "a.go", "// check\ncheck()\n")
+	tree := open(t, Options{Repo: write(t, dir, "a.go", "// check\rcheck()\r\n")})
+	equal(t, "text", text(t, tree, "a.go"), "// check␍check()\n")
+	changes, err := tree.Changes(t.Context(), "HEAD")
+	must(t, err)
+	equal(t, "changes", len(changes), 1)
+}
+
+func TestAFileThatChangesDuringTheRun(t *testing.T) {
+	dir := t.TempDir()
+	commit(t, dir, "a.go", "a\n", "run.log", "")
+	tree := open(t, Options{Repo: dir})
+	write(t, dir, "run.log", "started\n")
+	changes, err := tree.Changes(t.Context(), "HEAD")
+	must(t, err)
+	equal(t, "changes, with a log being written", len(changes), 0)
+
+	write(t, dir, "a.go", "b\n")
+	_, err = tree.Read("a.go")
+	wantError(t, err, "a.go changed while speca was running")
+	_, err = tree.Changes(t.Context(), "HEAD")
+	wantError(t, err, "a.go changed")
+	write(t, dir, "a.go", "a\n")
+	equal(t, "text, once it is back", text(t, tree, "a.go"), "a\n")
 }

@@ -39,12 +39,12 @@ func (t *Tree) Changes(ctx context.Context, ref string) ([]Change, error) {
 	now := map[string][]byte{}
 	for _, file := range t.Files {
 		text, err := t.Read(file.Path)
-		if err != nil {
-			return nil, err
-		}
-		if blobs[file.Path] == blobName(text) {
+		switch {
+		case IsOutput(file.Path, err), err == nil && blobs[file.Path] == blobName(text):
 			delete(blobs, file.Path)
-		} else {
+		case err != nil:
+			return nil, err
+		default:
 			now[file.Path] = text
 		}
 	}
@@ -66,7 +66,7 @@ func (t *Tree) Changes(ctx context.Context, ref string) ([]Change, error) {
 // mayShow reports whether an earlier version of path may be shown: it is listed, or would be had it not been deleted.
 func (t *Tree) mayShow(path string) bool {
 	_, leftOut := t.omission(path)
-	return !leftOut && !isSecret(path) && isPrintable(path)
+	return !leftOut && !IsSecret(path) && isPrintable(path)
 }
 
 func (t *Tree) mergeBase(ctx context.Context, ref string) (string, error) {
@@ -146,24 +146,21 @@ func blobName(data []byte) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-// Tracks reports whether the git repository of the directory repo tracks dir
-// (as a link or submodule) or a file in it. An output directory that it tracks
-// was supplied by the target. Tracks is false for a URL and for a plain
-// directory, and true for an existing dir in a repository that git cannot read.
-func Tracks(ctx context.Context, repo, dir string) bool {
-	if _, err := os.Lstat(dir); err != nil || IsURL(repo) {
+// Tracks reports whether the git repository that holds dir, be it the target's
+// or another, tracks dir (as a link or submodule) or a file in it. An output
+// directory that it tracks was supplied by the repository's author. Tracks is
+// true for an existing dir in a repository that git cannot read.
+func Tracks(ctx context.Context, _, dir string) bool {
+	dir, err := filepath.Abs(dir)
+	if _, missing := os.Lstat(dir); err != nil || missing != nil {
 		return false
 	}
-	up, unknown := git{dir: repo}.line(ctx, "rev-parse", "--show-cdup")
-	top := filepath.Join(RealPath(repo), up)
-	dir = filepath.Clean(dir)
-	inside, err := filepath.Rel(top, filepath.Join(RealPath(filepath.Dir(dir)), filepath.Base(dir)))
-	if err != nil || !filepath.IsLocal(inside) {
+	parent := RealPath(filepath.Dir(dir))
+	top, ok := Repository(parent)
+	if !ok {
 		return false
 	}
-	if unknown != nil {
-		return exists(filepath.Join(top, ".git"))
-	}
+	inside, _ := filepath.Rel(top, filepath.Join(parent, filepath.Base(dir))) // both are absolute
 	tracked, err := git{dir: top}.list(ctx, "ls-files", "-z", "--", ":(literal,icase)"+filepath.ToSlash(inside))
 	return err != nil || len(tracked) > 0
 }

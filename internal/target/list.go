@@ -153,7 +153,7 @@ func (l *lister) refusal(name string, entry fs.DirEntry, skip ignored) string {
 		return "not a regular file"
 	case !isPrintable(name):
 		return "its name is not plain text"
-	case isSecret(name):
+	case IsSecret(name):
 		return "may hold secrets"
 	}
 	return ""

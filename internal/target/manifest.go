@@ -16,7 +16,7 @@ import (
 )
 
 // manifestVersion changes whenever the same bytes would give other facts.
-const manifestVersion = "1"
+const manifestVersion = "2"
 
 // settleTime is how old a file must be for its stamp to be trusted: within
 // one tick of the file system's clock, it could change again unnoticed.
@@ -85,8 +85,12 @@ func factsOf(name string, data []byte) facts {
 		return facts{Path: name, Binary: true}
 	}
 	text := textOf(data)
+	return facts{Path: name, Digest: digestOf(text), Generated: looksGenerated(text)}
+}
+
+func digestOf(text []byte) string {
 	sum := sha256.Sum256(text)
-	return facts{Path: name, Digest: hex.EncodeToString(sum[:16]), Generated: looksGenerated(text)}
+	return hex.EncodeToString(sum[:16])
 }
 
 // isBinary looks for NUL as git does, but a stray one does not take code out of the audit.

@@ -8,9 +8,9 @@ import (
 	"sync"
 )
 
-// isSecret reports whether a file's name is one under which keys and passwords
+// IsSecret reports whether a file's name is one under which keys and passwords
 // are kept. Code is never a secret by name: credentials.go is audited.
-func isSecret(file string) bool {
+func IsSecret(file string) bool {
 	file = strings.ToLower("/" + file)
 	name := path.Base(file)
 	if Language(name) != "" {
@@ -50,9 +50,9 @@ var (
 	keyMaterial = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/]{40,}=*`) })
 )
 
-// maskKeys hides the body of each private key that is pasted into text. Lines
+// MaskKeys hides the body of each private key that is pasted into text. Lines
 // keep their numbers, and code between two markers stays as it is.
-func maskKeys(text []byte) []byte {
+func MaskKeys(text []byte) []byte {
 	if !bytes.Contains(text, []byte("PRIVATE KEY")) {
 		return text
 	}

@@ -61,6 +61,13 @@ type File struct {
 // ErrNoSource means that a target has no code to audit.
 var ErrNoSource = errors.New("no source files")
 
+// ErrChanged means that a file no longer has the text with which it was listed.
+var ErrChanged = errors.New("changed while speca was running: run it again")
+
+// IsOutput reports whether an error of Read is only that a file other than code
+// is being written to, as a log is. What reads all files passes over such a one.
+func IsOutput(path string, err error) bool { return errors.Is(err, ErrChanged) && Language(path) == "" }
+
 // Open lists a target's files, first checking it out if it is a URL or names a commit.
 func Open(ctx context.Context, options Options) (*Tree, error) {
 	tree, err := locate(ctx, options)
@@ -76,6 +83,14 @@ func Open(ctx context.Context, options Options) (*Tree, error) {
 			ErrNoSource, withoutPassword(options.Repo), len(tree.Files), len(tree.LeftOut))
 	}
 	return tree, nil
+}
+
+// Origin is the directory that the user named as the target, or Root for a URL.
+func (t *Tree) Origin() string {
+	if t.history.remote != "" {
+		return t.Root
+	}
+	return t.history.dir
 }
 
 // File finds a listed file.
@@ -121,7 +136,11 @@ func (t *Tree) Read(path string) ([]byte, error) {
 	if _, err := data.ReadFrom(io.LimitReader(file, maxSourceSize)); err != nil {
 		return nil, err
 	}
-	return textOf(data.Bytes()), nil
+	text := textOf(data.Bytes())
+	if digestOf(text) != listed.Digest {
+		return nil, fmt.Errorf("%s %w", path, ErrChanged)
+	}
+	return text, nil
 }
 
 // omission finds the entry of LeftOut that is path or holds it.
@@ -151,9 +170,19 @@ func textOf(data []byte) []byte {
 		data = plain.Decode(data)
 	}
 	if bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+		data = withoutCR(data)
 	}
-	return maskKeys(data)
+	return MaskKeys(data)
+}
+
+// withoutCR ends lines with LF. Among lines that end with LF, a lone CR is made
+// visible instead: it ends a comment in some languages and not in others.
+func withoutCR(text []byte) []byte {
+	lone := "\n"
+	if bytes.Contains(text, []byte("\n")) {
+		lone = "␍"
+	}
+	return []byte(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", lone).Replace(string(text)))
 }
 
 // within reports whether path is dir or lies below it.
