@@ -43,6 +43,9 @@ func Run(ctx context.Context, options Options, index *code.Index) (record.Specif
 	web := fetch.New(fetch.Options{SnapshotDir: options.cache("snapshots"), Refresh: options.Refresh})
 	defer web.Close()
 	library := &source.Library{Web: web, Parser: format.Parser{CacheDir: options.cache("pdf")}}
+	if index != nil {
+		library.Target = index.Tree.Origin()
+	}
 
 	var spec record.Specification
 	if sources := source.Split(options.Sources); len(sources) == 0 {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"speca/internal/plain"
+	"speca/internal/target"
 )
 
 // reader reads one text format.
@@ -56,6 +57,7 @@ func (p Parser) Parse(ctx context.Context, name, contentType string, data []byte
 	if err != nil {
 		return nil, err
 	}
+	text = string(target.MaskKeys([]byte(text)))
 	read := Text
 	if !isPDF(data) {
 		read = chooseReader(name, contentType, text)

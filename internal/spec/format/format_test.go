@@ -159,6 +159,13 @@ func TestPlainTextLayouts(t *testing.T) {
 	}
 }
 
+func TestARequirementAtTheMarginIsNoHeading(t *testing.T) {
+	document, _ := Text("1. Use of MUST\n\n   It binds.\n\n1. It MUST wait.\n2. It MAY stop.\n\nA peer MUST NOT shout\n\n   That is all.")
+	if want := "H1 Use of MUST\nP It binds.\nI It MUST wait.\nI It MAY stop.\nP A peer MUST NOT shout\nP That is all."; outline(document) != want {
+		t.Error(outline(document))
+	}
+}
+
 func TestRefusalsNameTheCause(t *testing.T) {
 	for _, test := range []struct{ name, data, want string }{
 		{"a.md", "\x89PNG\r\n\x1a\n\x00\x00", "binary"},

@@ -123,8 +123,10 @@ func (r *textReader) heading(lines []string) (Block, int) {
 		for used < len(lines) && indentOf(lines[used]) > 3 && wraps(lines[used-1], lines[used]) {
 			used++
 		}
-		block.Text = heading(0, unwrap(lines[:used])).Text
-	case !title:
+		if block.Text = heading(0, unwrap(lines[:used])).Text; isRequirement(block.Text) {
+			return Block{}, 0
+		}
+	case !title, isRequirement(block.Text):
 		return Block{}, 0
 	case r.indented && atMargin && len(lines) == 1 && unicode.IsUpper(rune(lines[0][0])):
 		if r.code != nil && !strings.ContainsFunc(block.Text, unicode.IsLower) && !strings.Contains(block.Text, " ") && indentOf(r.code[0]) == 0 {
@@ -136,6 +138,11 @@ func (r *textReader) heading(lines []string) (Block, int) {
 		return Block{}, 0
 	}
 	return block, used
+}
+
+// isRequirement tells a sentence with a keyword from a title such as "Use of MUST".
+func isRequirement(text string) bool {
+	return hasKeyword(text) && (endsSentence(text) || len(strings.Fields(text)) > 3)
 }
 
 // isRule reports whether a line is one punctuation mark, repeated from the margin.

@@ -140,7 +140,7 @@ func (c *crawl) openLink(ctx context.Context, link *link) (*Document, error) {
 		if link.outside {
 			return nil, errOutside
 		}
-		return c.readListed(ctx, link.address, link.from.root)
+		return c.readListed(ctx, link.address, link.from.root, link.from.root)
 	}
 	page, err := c.Web.Follow(ctx, link.from.page, link.url)
 	if err != nil {

@@ -113,11 +113,11 @@ func resolveFile(from *Document, address string) (found *link, key string) {
 	}
 	name := filepath.Join(filepath.Dir(from.Address), filepath.FromSlash(address))
 	key = target.RealPath(name)
-	relative, err := filepath.Rel(from.root, key)
-	if err == nil && filepath.IsLocal(relative) && !IsDocument(filepath.Base(key)) && format.Known(key) {
+	relative, inRoot := under(from.root, key)
+	if inRoot && !IsDocument(filepath.Base(key)) && format.Known(key) {
 		return nil, "" // a licence or the like
 	}
-	sibling := isDocumentUnder(filepath.Dir(target.RealPath(from.Address)), key)
-	allowed := sibling || err == nil && IsDocument(filepath.ToSlash(relative)) && filepath.Ext(key) == filepath.Ext(from.Address)
+	_, sibling := under(filepath.Dir(target.RealPath(from.Address)), key)
+	allowed := sibling || inRoot && IsDocument(relative) && filepath.Ext(key) == filepath.Ext(from.Address)
 	return &link{from: from, address: name, near: true, outside: !allowed}, key
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"speca/internal/plain"
 	"speca/internal/spec/fetch"
 	"speca/internal/spec/format"
 	"speca/internal/target"
@@ -21,14 +22,17 @@ import (
 const maxListed = 5000
 
 func (l *Library) openPath(ctx context.Context, name string) ([]*Document, error) {
+	resolved := target.RealPath(name)
 	info, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, errors.New("no such file or directory; give a path, an http(s) URL, or a shorthand such as rfc6455, eip-7594 or erc-20")
 	case err != nil:
 		return nil, err
+	case l.misleads(name, info.IsDir()):
+		return nil, fmt.Errorf("a symbolic link in the target leads to %s, which is not one of its documents; to read that, give its own path", plain.Line(resolved))
 	case !info.IsDir():
-		document, err := l.readFile(ctx, name, linkRoot(filepath.Dir(target.RealPath(name))))
+		document, err := l.readFile(ctx, name, l.linkRoot(filepath.Dir(resolved)))
 		return []*Document{document}, err
 	}
 	files, err := listDocuments(name)
@@ -36,10 +40,13 @@ func (l *Library) openPath(ctx context.Context, name string) ([]*Document, error
 		return nil, err
 	}
 	var documents []*Document
-	root := linkRoot(target.RealPath(name))
+	root, bound := l.linkRoot(resolved), resolved
+	if l.inTarget(resolved) {
+		bound = l.Target
+	}
 	for _, file := range files {
 		file = filepath.Join(name, file)
-		if document, err := l.readListed(ctx, file, root); err != nil {
+		if document, err := l.readListed(ctx, file, bound, root); err != nil {
 			l.fail(file, err)
 		} else {
 			documents = append(documents, document)
@@ -92,24 +99,17 @@ func isForeign(name string) bool {
 		slices.Contains([]string{"node_modules", "vendor", "testdata", "changelog", "changelog.d", "newsfragments"}, name)
 }
 
-// readListed reads a file that the user did not name: a symbolic link must stay under root.
-func (l *Library) readListed(ctx context.Context, name, root string) (*Document, error) {
+// readListed reads a file that the user did not name. It must be no secret, and a symbolic link must stay under bound.
+func (l *Library) readListed(ctx context.Context, name, bound, root string) (*Document, error) {
 	if info, err := os.Stat(name); err != nil {
 		return nil, errors.Unwrap(err)
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("not a regular file")
 	}
-	if !isDocumentUnder(root, target.RealPath(name)) {
-		return nil, errOutside
+	if err := checkUnder(bound, target.RealPath(name)); err != nil {
+		return nil, err
 	}
 	return l.readFile(ctx, name, root)
-}
-
-var errOutside = errors.New("outside the specification's folders; to read it, give it as a source")
-
-func isDocumentUnder(root, name string) bool {
-	relative, err := filepath.Rel(root, name)
-	return err == nil && filepath.IsLocal(relative) && format.Known(name)
 }
 
 func (l *Library) readFile(ctx context.Context, name, root string) (*Document, error) {
@@ -128,15 +128,4 @@ func (l *Library) readFile(ctx context.Context, name, root string) (*Document, e
 	document, err := l.Parse(ctx, name, "", data)
 	document.root = root
 	return document, err
-}
-
-// linkRoot is how far the links of documents in a directory may reach: the
-// repository that holds it, or else two directories up.
-func linkRoot(directory string) string {
-	for root := directory; root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
-			return root
-		}
-	}
-	return filepath.Dir(filepath.Dir(directory))
 }

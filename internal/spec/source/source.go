@@ -48,6 +48,8 @@ type Web interface {
 type Library struct {
 	Web    Web
 	Parser format.Parser
+	// Target is the real path of the code under audit, if there is any. No link in it leads out of it.
+	Target string
 
 	Documents []*Document
 	Failures  []record.Omitted

@@ -2,6 +2,8 @@ package source
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"os"
@@ -11,6 +13,7 @@ import (
 	"testing"
 
 	"speca/internal/spec/fetch"
+	"speca/internal/target"
 )
 
 // testWeb serves pages from memory.
@@ -112,6 +115,39 @@ func TestLocalLinksStayInTheSpecification(t *testing.T) {
 		library := crawlFrom(t, nil, source, "all")
 		if !slices.Equal(addresses(library), []string{seed, filepath.Join(root, "old", "my a.md")}) || len(library.Failures) != failures {
 			t.Errorf("read %v, failed %v", addresses(library), library.Failures)
+		}
+	}
+}
+
+func TestSecretsAndSymbolicLinks(t *testing.T) {
+	top := target.RealPath(t.TempDir())
+	at := func(name string) string { return filepath.Join(top, name) }
+	key := strings.Repeat("Ab1+", 16)
+	for _, name := range []string{"private.md", "repo/.env", "repo/b.md", "repo/docs/passwords.txt", "repo/docs/a.md", "specs/a.md"} {
+		write(t, at(name), name+" [1](passwords.txt) [2](../../private.md)\n\n-----BEGIN PRIVATE KEY-----\n"+key+"\n-----END PRIVATE KEY-----")
+	}
+	for link, to := range map[string]string{
+		"repo/docs/in.md": "repo/b.md", "repo/docs/out.md": "private.md", "repo/docs/alias.txt": "repo/docs/passwords.txt",
+		"repo/env.md": "repo/.env", "repo/up": ".", "specs/out.md": "private.md", "mine.md": "private.md",
+	} {
+		if err := os.Symlink(at(to), at(link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	for source, want := range map[string]string{
+		"repo/docs": "repo/docs/a.md repo/docs/in.md", "repo/docs/a.md": "repo/docs/a.md", "repo/docs/in.md": "repo/docs/in.md",
+		"specs": "specs/a.md", "mine.md": "mine.md", "repo/docs/passwords.txt": "repo/docs/passwords.txt",
+		"repo/docs/out.md": "", "repo/docs/alias.txt": "", "repo/env.md": "", "repo/up": "", "repo/up/private.md": "",
+	} {
+		library := &Library{Target: at("repo")}
+		err := errors.Join(library.Add(t.Context(), 0, at(source)), library.Crawl(t.Context(), Scope{hops: 1}, nil))
+		if got := strings.ReplaceAll(strings.Join(addresses(library), " "), top+"/", ""); got != want || (err != nil) != (want == "") {
+			t.Errorf("%s: read %q, %v", source, got, err)
+		}
+		for _, document := range library.Documents {
+			if text := fmt.Sprint(document.Blocks); strings.Contains(text, key) || !strings.Contains(text, "key withheld") {
+				t.Errorf("%s: the key is not masked in %s", source, text)
+			}
 		}
 	}
 }

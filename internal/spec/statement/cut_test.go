@@ -94,6 +94,11 @@ func TestStatements(t *testing.T) {
 		"examples and figures": {
 			"For example:\n\n´´´\nx = f(1)\n´´´\n\n´´´\n+---+\n| a |\n+---+\n´´´\n\nFigure 1: A box\n\n´´´json\n{\"a\": 1}\n´´´", nil,
 		},
+		"features with clerical names": {
+			"# Message\n\n## Contents\n\nThey MUST fit.\n\n## License\n\nIt is free. It MUST be signed. IN NO EVENT SHALL WE PAY.\n\n" +
+				"# Rationale\n\nThe key register MUST be zeroed.",
+			[]string{"MUST prose: They MUST fit.", "MUST prose: It MUST be signed.", "MUST prose: The key register MUST be zeroed."},
+		},
 		"sections that prescribe little": {
 			"# Copyright\n\nIt SHALL be free.\n\n# Examples\n\n## Greeting\n\nIt says hello. It MUST NOT shout.\n\n# IANA Considerations\n\n" +
 				"Registrations MUST name a contact.\n\n# Sample rate\n\nIt is fixed.",

@@ -15,16 +15,18 @@ const (
 	// informative sections explain and illustrate. Authors do misplace
 	// requirements in them, so a sentence with a keyword in capitals still counts.
 	informative
+	// registry sections are informative, and what they ask of registrants binds no code.
+	registry
 	// clerical sections are about the document and not about its subject.
 	clerical
 )
 
 var (
 	clericalHeadings = []string{
-		"table of contents", "contents", "status of this memo", "status of this document", "copyright", "copyright notice",
-		"full copyright statement", "copyright waiver", "intellectual property", "intellectual property statement", "license", "licence",
+		"table of contents", "status of this memo", "status of this document", "copyright", "copyright notice",
+		"full copyright statement", "copyright waiver", "intellectual property", "intellectual property statement",
 		"acknowledgment", "acknowledgments", "acknowledgement", "acknowledgements", "contributors", "contributing",
-		"author's address", "authors' addresses", "authors", "editors' addresses", "editor's address", "bibliography", "references and bibliography",
+		"author's address", "authors' addresses", "editors' addresses", "editor's address", "bibliography", "references and bibliography",
 		"normative references", "informative references", "changelog", "change log", "change history", "revision history",
 		"working group information", "document history", "version history", "release notes",
 	}
@@ -32,7 +34,8 @@ var (
 	clericalChapters    = []string{"references", "index", "history"}
 	informativeHeadings = []string{
 		"abstract", "simple summary", "motivation", "rationale", "design rationale", "design decision rationale",
-		"iana considerations", "reference implementation", "installation", "install",
+		"reference implementation", "installation", "install",
+		"contents", "license", "licence", "authors", // mostly clerical, but each may name a feature
 	}
 	informativeStarts = []string{"example ", "examples ", "example:", "sample code ", "sample implementation ", "test cases ", "test vectors ", "changes from ", "changes since ", "major differences from "}
 	informativeEnds   = []string{" example", " examples", " test vectors", "(informative)", "(non-normative)"}
@@ -44,6 +47,8 @@ func forceOf(heading string, parents int) force {
 	switch {
 	case slices.Contains(clericalHeadings, heading), parents <= 1 && slices.Contains(clericalChapters, heading):
 		return clerical
+	case heading == "iana considerations":
+		return registry
 	case slices.Contains(informativeHeadings, heading),
 		hasAnyPrefix(heading+" ", informativeStarts...),
 		slices.ContainsFunc(informativeEnds, func(end string) bool { return strings.HasSuffix(heading, end) }):
@@ -53,12 +58,15 @@ func forceOf(heading string, parents int) force {
 }
 
 func (f force) admits(statement record.Statement) bool {
-	if f == informative {
-		// What a registry asks of registrants binds no code.
-		return statement.Form == record.Prose && keywordLevel(statement.Quote) != record.Plain &&
-			!containsAny(statement.Quote, "IANA", "egistr", "egister", "xpert")
+	quote := statement.Quote
+	switch {
+	case f == normative:
+		return true
+	case f == clerical, f == registry && containsAny(quote, "egistr", "egister", "xpert"):
+		return false
 	}
-	return f == normative
+	// A sentence all in capitals is a disclaimer.
+	return statement.Form == record.Prose && keywordLevel(quote) != record.Plain && !strings.Contains(quote, "IANA") && quote != strings.ToUpper(quote)
 }
 
 // isAside reports whether a sentence without a keyword only points elsewhere,
