@@ -129,7 +129,8 @@ func TestReanchor(t *testing.T) {
 }
 
 func TestQuoted(t *testing.T) {
-	for quote, want := range map[string]bool{"MUST close\u00a0the connection": true, "must close": false, "MUST": false, "": false, "MUST the": false} {
+	for quote, want := range map[string]bool{"MUST close\u00a0the connection": true, "must close": false, "MUST": false, "": false, "MUST the": false,
+		"MUSTclose the": false, "the connect ion": false} {
 		if Quoted("A server MUST\n   close the connection.", quote) != want {
 			t.Errorf("Quoted(%q) is not %v", quote, want)
 		}

@@ -13,11 +13,13 @@ import (
 	"speca/internal/record"
 )
 
-// Quoted reports whether quote is in text, white space aside, and is long enough to show something.
+// Quoted reports whether quote is in text, with any run of white space for another, and is long enough to show something.
 func Quoted(text, quote string) bool {
-	text, quote = squeeze(text), squeeze(quote)
-	return quote != "" && (quote == text || !isTrivial(quote) && strings.Contains(text, quote))
+	text, quote = collapse(text), collapse(quote)
+	return quote != "" && (quote == text || !isTrivial(squeeze(quote)) && strings.Contains(text, quote))
 }
+
+func collapse(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // squeeze removes white space.
 func squeeze(text string) string {

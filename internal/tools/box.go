@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -50,13 +52,13 @@ func (b *Box) holds(read record.Read) bool {
 	if read.Tool == Read {
 		file, err := b.source(read.Path)
 		if err != nil {
-			return read.Digest == failed
+			return read.Digest == failed && errors.Is(err, fs.ErrNotExist)
 		}
 		return file.holds(read)
 	}
 	now, err := b.run(read.Query)
 	if err != nil {
-		return read.Digest == failed
+		return read.Digest == failed && errors.Is(err, fs.ErrNotExist)
 	}
 	return read.Digest == now.read.Digest
 }

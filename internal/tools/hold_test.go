@@ -1,6 +1,9 @@
 package tools
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"speca/internal/record"
+	"speca/internal/target"
 )
 
 func TestHold(t *testing.T) {
@@ -56,20 +60,33 @@ func TestHold(t *testing.T) {
 	}
 }
 
-func TestARangeHoldsJustWhenItsLinesAreThere(t *testing.T) {
+func TestARangeHoldsJustWhenEveryCopyOfItsLinesIsThere(t *testing.T) {
 	text := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", " a\n", "\n"}), 2, 12)
 	solid := func(lines []string) string {
-		return "\n" + strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return line == "\n" }), "")
+		lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return line == "\n" })
+		return strings.NewReplacer(" a\n", "c", "\n", "").Replace(strings.Join(lines, "")) // a letter for a line
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := text.Draw(t, "before"), text.Draw(t, "after")
 		start := rapid.IntRange(2, len(before)).Draw(t, "start")
 		end := rapid.IntRange(start, len(before)).Draw(t, "end")
 		read := newSource(strings.Join(before, "")).readOf("f", record.LineRange{Start: start, End: end})
-		if got := newSource(strings.Join(after, "")).holds(read); got != strings.Contains(solid(after), solid(before[start-1:end])) {
+		run := solid(before[start-1 : end])
+		want := run == "" || strings.Count(solid(after), run) >= strings.Count(solid(before), run)
+		if got := newSource(strings.Join(after, "")).holds(read); got != want {
 			t.Fatalf("holds = %v", got)
 		}
 	})
+}
+
+func TestASearchPassesOverALogButNotOverCodeThatChanged(t *testing.T) {
+	for name, fails := range map[string]bool{"log.md": false, "conn.go": true} {
+		box := newBox(t, "conn.go", conn, "log.md", "")
+		must(t, os.WriteFile(filepath.Join(box.tree.Root, name), []byte("new\n"), 0o600))
+		if _, err := box.Session().Do(record.Query{Tool: Search, Text: "masked"}); errors.Is(err, target.ErrChanged) != fails {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }
 
 // FuzzSearch checks that clues never hide a line that the expression matches.

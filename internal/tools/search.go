@@ -42,7 +42,9 @@ func (b *Box) search(query record.Query) (result, error) {
 					continue
 				}
 				file, err := b.source(files[i].Path)
-				if err != nil {
+				if target.IsOutput(files[i].Path, err) {
+					continue
+				} else if err != nil {
 					return err
 				}
 				lower = appendLower(lower[:0], file.text)

@@ -17,13 +17,16 @@ type source struct {
 	text      string
 	lines     func() lines
 	substance func() substance
-	digests   memo[record.LineRange, string]
+	// marked is the substance with each line between CR and LF. The text itself has no CR.
+	marked  func() string
+	digests memo[record.LineRange, string]
 }
 
 func newSource(text string) *source {
 	s := &source{text: text}
 	s.lines = sync.OnceValue(func() lines { return linesOf(text) })
 	s.substance = sync.OnceValue(s.condense)
+	s.marked = sync.OnceValue(func() string { return s.mark(0, len(s.substance().numbers)) })
 	return s
 }
 
@@ -103,11 +106,39 @@ func (s *source) readOf(path string, span record.LineRange) record.Read {
 		read.Start, read.End = span.Start, span.End
 	}
 	read.Digest, _ = s.digests.get(span, func() (string, error) {
-		from, _ := slices.BinarySearch(s.substance().numbers, int32(span.Start))
-		to, _ := slices.BinarySearch(s.substance().numbers, int32(span.End+1))
-		return s.digest(from, to), nil
+		from, to := s.run(span)
+		digest := s.digest(from, to)
+		if span != s.whole() {
+			if copies := s.copies(from, to); copies > 1 {
+				digest += "*" + strconv.Itoa(copies)
+			}
+		}
+		return digest, nil
 	})
 	return read
+}
+
+// run gives the part of the substance that a span covers.
+func (s *source) run(span record.LineRange) (from, to int) {
+	from, _ = slices.BinarySearch(s.substance().numbers, int32(span.Start))
+	to, _ = slices.BinarySearch(s.substance().numbers, int32(span.End+1))
+	return from, to
+}
+
+// copies counts how often a run stands in the file, without overlap.
+func (s *source) copies(from, to int) int {
+	if from == to {
+		return 1
+	}
+	return strings.Count(s.marked(), s.mark(from, to))
+}
+
+func (s *source) mark(from, to int) string {
+	var out strings.Builder
+	for _, n := range s.substance().numbers[from:to] {
+		out.WriteString("\r" + s.line(int(n)) + "\n")
+	}
+	return out.String()
 }
 
 // digest describes a run of the substance: how many lines, their sum and their hash.
@@ -121,20 +152,23 @@ func (s *source) digest(from, to int) string {
 	return fmt.Sprintf("%d-%08x-%x", to-from, c.sums[to]-c.sums[from], hash.Sum(nil)[:16])
 }
 
-// holds reports whether the file is as it was read or, for a range, still has that run of lines.
+// holds reports whether the file is as it was read or, for a range, still has that
+// run of lines, as many times as it had: an edit to one copy may be to the one that was read.
 func (s *source) holds(read record.Read) bool {
 	if read.Start == 0 && read.End == 0 {
 		return read.Digest == s.readOf(read.Path, s.whole()).Digest
 	}
+	digest, times, _ := strings.Cut(read.Digest, "*")
+	copies, _ := strconv.Atoi(times) // none is given for a run that stood once
 	var count int
 	var sum uint32
-	if _, err := fmt.Sscanf(read.Digest, "%d-%x-", &count, &sum); err != nil || count < 0 {
+	if _, err := fmt.Sscanf(digest, "%d-%x-", &count, &sum); err != nil || count < 0 {
 		return false
 	}
 	sums := s.substance().sums
 	for to := count; to < len(sums); to++ {
-		if sums[to]-sums[to-count] == sum && s.digest(to-count, to) == read.Digest {
-			return true
+		if sums[to]-sums[to-count] == sum && s.digest(to-count, to) == digest {
+			return copies == 0 || s.copies(to-count, to) >= copies
 		}
 	}
 	return false

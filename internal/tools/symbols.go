@@ -47,7 +47,7 @@ func (b *Box) definition(query record.Query) (result, error) {
 		wanted := file.withComment(symbol.Lines)
 		text, shown := file.excerpt(wanted, maxBodies)
 		p.WriteString(text + rest(shown, wanted))
-		p.seen = append(p.seen, file.readOf(symbol.File, shown).Digest)
+		p.seen = append(p.seen, file.digest(file.run(shown)))
 	}
 	if left := withoutBody + max(len(symbols)-maxDefinitions, 0); left > 0 {
 		p.sayf("Left off: the code of %s. Give Type.member or a path to narrow it.", plain.Count(left, "definition"))
