@@ -38,13 +38,13 @@ func pythonAssignment(o *outliner, first, end int) bool {
 	return true
 }
 
-func pythonDescribe(f *File, d *Definition, at outline, parent *Definition) {
+func pythonDescribe(f *File, d *Definition, at outline, _ *Definition) {
 	if d.Kind == Variable && isUpper(d.Name) && at.value > 0 {
 		d.Kind = Constant
 	}
 	dunder := strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__")
 	d.Exported = d.Exported && (!strings.HasPrefix(d.Name, "_") || dunder)
-	d.Test = d.Test || slices.Contains(d.Bases, "TestCase") || parent.Kind == TopLevel && d.Kind == Function && strings.HasPrefix(d.Name, "test_")
+	d.Test = d.Test || slices.Contains(d.Bases, "TestCase")
 
 	if d.Kind == Function || d.Kind == Type {
 		first := f.find(':', at.name, at.end) + 1

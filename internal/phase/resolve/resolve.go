@@ -19,9 +19,6 @@ const (
 	// good each must be, as a share of the best one's score.
 	maxPrimary = rank.Close
 	minShare   = 0.5
-	// excludedLead is how many times better a match out of scope must
-	// be than any in scope for the property to be left out.
-	excludedLead = 3
 )
 
 // Resolver places properties in one target. It is safe for concurrent use.
@@ -115,10 +112,7 @@ func (r *Resolver) resolve(property record.Property, least record.Severity) (sco
 		return r.around([]code.Symbol{symbol}), true
 	}
 	result := r.ranked[r.query(property)]
-	switch excluded := result.Excluded; {
-	case clearlyExcluded(result):
-		return unplaced(record.OutOfScope, "it matches %s in %s, which the scope excludes, and nothing in scope comes close",
-			excluded.Qualified(), excluded.File), true
+	switch { // a match in excluded code does not show that the code in scope needs no check
 	case len(result.Hits) == 0:
 		return unplaced(record.NotFound, "no code in scope shares a word with it; the check may be missing"), false
 	case result.ByContext:
@@ -127,16 +121,6 @@ func (r *Resolver) resolve(property record.Property, least record.Severity) (sco
 		return scope, false
 	}
 	return r.around(best(result.Hits)), result.Sure()
-}
-
-// clearlyExcluded reports whether a property's code is out of scope beyond
-// doubt. A check that is missing in scope has few words there, so it takes a
-// strong match in excluded code, with nothing in scope that comes close.
-func clearlyExcluded(result rank.Result) bool {
-	if !result.Excluded.Strong() || result.Defined {
-		return false
-	}
-	return len(result.Hits) == 0 || result.Excluded.Score > excludedLead*result.Hits[0].Score
 }
 
 // corrected applies a model's placement to the ranking's choice.
@@ -163,11 +147,17 @@ func (r *Resolver) bound(statement *record.Statement) (code.Symbol, bool) {
 	return r.find(*statement.Bound)
 }
 
-// find looks a symbol up by file and name. Of several, it takes the nearest to the place's lines.
+// find looks a symbol up by file and name. Of several, it takes one with a body, the nearest to the place's lines.
 func (r *Resolver) find(place record.Location) (found code.Symbol, ok bool) {
 	distance := func(s code.Symbol) int { return max(s.Lines.Start-place.Lines.Start, place.Lines.Start-s.Lines.Start) }
+	better := func(a, b code.Symbol) bool {
+		if (a.Kind == code.Prototype) != (b.Kind == code.Prototype) {
+			return b.Kind == code.Prototype
+		}
+		return distance(a) < distance(b)
+	}
 	for _, symbol := range r.index.Symbols(place.File) {
-		if (symbol.Qualified() == place.Symbol || symbol.Name == place.Symbol) && (!ok || distance(symbol) < distance(found)) {
+		if (symbol.Qualified() == place.Symbol || symbol.Name == place.Symbol) && (!ok || better(symbol, found)) {
 			found, ok = symbol, true
 		}
 	}

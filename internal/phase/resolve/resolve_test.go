@@ -73,7 +73,7 @@ func TestPlanGivesEveryPropertyAnOutcome(t *testing.T) {
 	hinted := property("Something else.")
 	hinted.SearchWords = []string{"harden"}
 	want := []record.ResolutionStatus{
-		record.Resolved, record.Resolved, record.NotFound, record.NotFound, record.NotFound, record.OutOfScope, record.OutOfScope,
+		record.Resolved, record.Resolved, record.NotFound, record.NotFound, record.NotFound, record.OutOfScope, record.NotFound,
 	}
 	properties := []record.Property{
 		covered, hinted, missing, property("Nothing matches."), property("Keep a window."),
@@ -99,6 +99,30 @@ func TestABoundStatementGoesToItsSymbolWithTheCodeAround(t *testing.T) {
 	want := []string{"primary Conn.refuseUnmaskedFrame", "caller Conn.next", "caller Conn.Read", "callee abort", "state-management Conn.Harden"}
 	if got := places(plan.Done.Resolutions[0].CodeScope); !slices.Equal(got, want) || len(plan.Open) > 0 {
 		t.Errorf("got %v and %d tasks, want %v", got, len(plan.Open), want)
+	}
+}
+
+func TestOnlyWhatDocumentsExcludedCodeIsOutOfScope(t *testing.T) {
+	r := newResolver(t, source)
+	p, statement := property("It glows."), r.statement("teleporter")
+	p.Covers, statement.Bound = statement.ID, &record.Location{File: "legacy/zip.go", Symbol: "inflateDictionary"}
+	if got := r.Plan([]record.Property{p}, nil, Options{}).Done.Resolutions[0].CodeScope; got.Status != record.OutOfScope {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestADefinitionOutranksItsPrototype(t *testing.T) {
+	r := newResolver(t, "-- a.c --\nstatic int check(int n);\n\nstatic int check(int n) {\n\treturn n > 0;\n}\n")
+	if got, _ := r.find(record.Location{File: "a.c", Symbol: "check"}); got.Lines != (record.LineRange{Start: 3, End: 5}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAHandlerNamedLikeATestIsPlaced(t *testing.T) {
+	r := newResolver(t, "-- views.py --\ndef test_webhook(url):\n    post(url)\n")
+	scope := r.Plan([]record.Property{property("A webhook is checked.")}, nil, Options{}).Done.Resolutions[0].CodeScope
+	if got := places(scope); !slices.Equal(got, []string{"primary test_webhook"}) {
+		t.Errorf("got %v", got)
 	}
 }
 

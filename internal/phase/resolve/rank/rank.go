@@ -19,8 +19,6 @@ type Result struct {
 	Hits []Hit
 	// Lead is how far the first hit is ahead of the one after the Close best, as a share of its score.
 	Lead float32
-	// Excluded is the best match out of scope; its Score is 0 if there is none.
-	Excluded Hit
 	// ByContext is set if the source has no word of the query itself, so that any hits come from the text around it.
 	ByContext bool
 	// Defined is set if the name that the statement defines is all or part of a leading hit's.
@@ -35,9 +33,6 @@ type Hit struct {
 	// Named is set if the symbol has the name that the statement defines.
 	Named bool
 }
-
-// Strong reports whether the symbol has much of what the query says, not just a word or two.
-func (h Hit) Strong() bool { return h.Named || h.Score >= strongScore }
 
 // Sure reports whether the first hits stand out so far that a second opinion would add little.
 func (r Result) Sure() bool {

@@ -225,9 +225,6 @@ func (s *scorer) result(f field, name string, named []int32, top int) (result Re
 	if f.score(0) > 0 {
 		result.Lead = 1 - f.score(Close)/f.score(0)
 	}
-	if f.out.score > 0 {
-		result.Excluded = hit(f.out)
-	}
 	if name = bareName(name); name != "" {
 		result.Defined = slices.ContainsFunc(f.in[:min(len(f.in), leaders)], func(c candidate) bool {
 			return strings.Contains(Fold(hit(c).Name), name)

@@ -46,10 +46,7 @@ const (
 	leaders, calleeShare = 10, 0.1
 )
 
-// When a result is trusted.
-const (
-	sureLead    = 0.25
-	strongScore = 0.6
-)
+// sureLead is the lead at which a result is trusted.
+const sureLead = 0.25
 
 func pow(x, power float32) float32 { return float32(math.Pow(float64(x), float64(power))) }
