@@ -30,7 +30,7 @@ inputs:
     description: The triage decisions, if any, read from the base branch.
     default: .speca/TRIAGE.json
   state-key:
-    description: A secret passphrase. With it, answers are cached between runs, encrypted.
+    description: A long random passphrase. With it, answers are kept between runs, in an encrypted artifact.
     default: ""
   args:
     description: Further arguments for `speca audit`, one a line.
@@ -65,12 +65,15 @@ runs:
       shell: bash
       run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/speca-bin/speca" ./cmd/speca
 
-    - if: inputs.state-key != ''
-      uses: actions/cache/restore@v5
-      with:
-        path: ${{ runner.temp }}/speca-state.gpg
-        key: speca-${{ inputs.path }}-run-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: speca-${{ inputs.path }}-run-
+    # Not actions/cache, which unpacks over any path an archive that a pull request can write.
+    - id: state
+      if: inputs.state-key != ''
+      shell: bash
+      env:
+        GH_TOKEN: ${{ github.token }}
+        INPUT_PATH: ${{ inputs.path }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+      run: '"$GITHUB_ACTION_PATH/action/fetch-state.sh"'
 
     - id: audit
       shell: bash
@@ -89,7 +92,9 @@ runs:
       run: PATH="$RUNNER_TEMP/speca-bin:$PATH" "$GITHUB_ACTION_PATH/action/audit.sh"
 
     - if: always() && steps.audit.outputs.sealed == 'true'
-      uses: actions/cache/save@v5
+      uses: actions/upload-artifact@v7
       with:
+        name: ${{ steps.state.outputs.name }}
         path: ${{ runner.temp }}/speca-state.gpg
-        key: speca-${{ inputs.path }}-run-${{ github.run_id }}-${{ github.run_attempt }}
+        overwrite: true
+        retention-days: 14

@@ -29,7 +29,7 @@ export_base() {
   GIT_INDEX_FILE=$work/index git -C "$GITHUB_WORKSPACE" checkout-index --all --prefix="$trusted/"
 }
 
-# Any pull request can read the cache and add to its own, so the state is encrypted:
+# Others can download an artifact, and a pull request can upload one, so the state is encrypted:
 # without the key it can be neither read nor forged.
 crypt() { gpg --homedir "$work" --batch --quiet --yes --no-symkey-cache --pinentry-mode loopback --passphrase-fd 3 "$@" 3<<<"$INPUT_STATE_KEY"; }
 
@@ -40,7 +40,7 @@ unseal() {
     grep -q '^\[GNUPG:\] DECRYPTION_OKAY' "$work/status"; then
     tar -xf "$work/state.tar" -C "$state"
   else
-    echo "::warning::The cached state does not fit state-key; starting afresh."
+    echo "::warning::The saved state does not fit state-key; starting afresh."
   fi
 }
 
@@ -77,15 +77,28 @@ conclude() {
   printf 'result=%s\nreports=%s\n' "$result" "$reports" >>"$GITHUB_OUTPUT"
   {
     printf '## speca: %s\n\n' "$result"
-    [ "$result" = error ] || speca report --counts
+    [ "$result" = error ] || speca report --counts 2>>"$reports/audit.log"
   } | tee -a "$GITHUB_STEP_SUMMARY"
-  # Only speca's last message, in which no text may pass for a workflow command.
-  [ "$result" = passed ] || awk '/^speca: /{ last = $0 } END { gsub(/##\[/, "# #[", last); print last }' "$reports/audit.log"
+  [ "$result" = passed ] || explain "$1"
   exit "$1"
 }
 
+# explain repeats speca's last message only for a mistake met before any code was
+# judged, since a later one can quote a finding. No text may pass for a workflow command.
+explain() {
+  if [ "$1" -le 2 ] && ! grep -qE '^\[0[34] |"phase":"0[34]"' "$reports/audit.log"; then
+    awk '/^speca: /{ last = $0 } END { gsub(/##\[/, "# #[", last); print last }' "$reports/audit.log"
+    return
+  fi
+  case $1 in
+    64) echo "The budget was reached." ;;
+    65) echo "The model's calls kept failing." ;;
+  esac
+  echo "speca exited $1. The rest is in audit.log, in the directory that the output 'reports' names."
+}
+
 write_reports() {
-  speca status --json | jq -r '"complete=\(.complete)"' >>"$GITHUB_OUTPUT"
+  speca status --json 2>>"$reports/audit.log" | jq -r '"complete=\(.complete)"' >>"$GITHUB_OUTPUT"
   speca report -o "$reports/report.html" 2>>"$reports/audit.log"
   # upload-sarif makes its own fingerprints, and logs the file and line of any that differs.
   speca report --format sarif 2>>"$reports/audit.log" | jq 'del(.runs[].results[].partialFingerprints)' >"$reports/report.sarif"
