@@ -19,7 +19,7 @@ import (
 
 // Watch runs job under a live dashboard, which it erases at the end. What must
 // outlast the dashboard, such as warnings, is then written to notes. Ctrl-C
-// cancels the job and waits for it; the error is then context.Canceled.
+// cancels the job and waits for it; the error is then context.Canceled, whatever else failed.
 func (t Terminal) Watch(ctx context.Context, notes io.Writer, job Job) error {
 	jobCtx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -48,10 +48,13 @@ func (t Terminal) Watch(ctx context.Context, notes io.Writer, job Job) error {
 	for _, line := range lasting {
 		fmt.Fprintln(notes, line)
 	}
-	if jobCtx.Err() != nil && (err == nil || errors.Is(err, context.Canceled)) {
-		return context.Canceled
+	if jobCtx.Err() == nil {
+		return err
 	}
-	return err
+	if err != nil && !errors.Is(err, context.Canceled) {
+		fmt.Fprintln(notes, "warning:", plain.Line(err.Error()))
+	}
+	return context.Canceled
 }
 
 func isNote(event pipeline.Event) bool {

@@ -156,9 +156,9 @@ func TestCtrlCCancelsTheRunAndWaitsForIt(t *testing.T) {
 		fmt.Fprint(keyboard, "\x03")
 		<-ctx.Done()
 		emit(pipeline.Event{Type: pipeline.Log, Message: "saved"})
-		return nil
+		return errors.New("disk full")
 	})
-	if !errors.Is(err, context.Canceled) || notes.String() != "saved\n" {
+	if !errors.Is(err, context.Canceled) || notes.String() != "saved\nwarning: disk full\n" {
 		t.Errorf("got %v, with the notes %q", err, &notes)
 	}
 }
