@@ -32,6 +32,8 @@ type doctor struct {
 	ping  bool
 	// noAccess is set once the credential has failed its check.
 	noAccess bool
+	// plan is set once the model has passed its check.
+	plan *connect.Plan
 }
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -56,7 +58,8 @@ func (d *doctor) examine(ctx context.Context) error {
 		name string
 		run  func(context.Context) (string, error)
 	}{
-		{"git", d.git}, {"credential", d.credential}, {"model", d.model}, {"configuration", d.configuration}, {"output directory", d.output},
+		{"git", d.git}, {"credential", d.credential}, {"model", d.model}, {"ping", d.ask},
+		{"configuration", d.configuration}, {"output directory", d.output},
 	} {
 		status := "ok"
 		detail, err := check.run(ctx)
@@ -115,7 +118,7 @@ func (d *doctor) credential(ctx context.Context) (string, error) {
 	return access.String(), err
 }
 
-func (d *doctor) model(ctx context.Context) (string, error) {
+func (d *doctor) model(_ context.Context) (string, error) {
 	if err := d.needsModel(); err != nil {
 		return "", err
 	}
@@ -126,11 +129,20 @@ func (d *doctor) model(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !d.ping {
-		return plan.Models() + "; not contacted (--ping asks it a question)", nil
+	d.plan = plan
+	return plan.Models(), nil
+}
+
+// ask is a check of its own, so that the models are named before anything is sent.
+func (d *doctor) ask(ctx context.Context) (string, error) {
+	switch {
+	case d.plan == nil:
+		return "", skipped("it needs a model")
+	case !d.ping:
+		return "", skipped("not contacted (--ping asks it a question)")
 	}
-	answer, err := connect.Ping(ctx, plan.Open(ctx))
-	return fmt.Sprintf("%s; %s answered, for $%.4f", plan.Models(), answer.Model, answer.Usage.USD), err
+	answer, err := connect.Ping(ctx, d.plan.Open(ctx))
+	return fmt.Sprintf("%s answered, for $%.4f", answer.Model, answer.Usage.USD), err
 }
 
 func (d *doctor) configuration(context.Context) (string, error) {

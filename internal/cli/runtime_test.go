@@ -50,7 +50,7 @@ func TestSettingUpAModel(t *testing.T) {
 	expect("auth login", "", 1, "no key was given")
 
 	expect("auth login --api-key dummy-key-that-is-wrong", "", 0, "Runs use anthropic")
-	expect("doctor --ping", "", 1, "[ok] credential", "[fail] model", "HTTP 401", "auth.json")
+	expect("doctor --ping", "", 1, "[ok] credential", "[ok] model: ", "[fail] ping", "HTTP 401", "auth.json")
 	expect("auth login --runtime codex", "\ufeff"+key+"\r\n", 0, "Runs use openai")
 	expect("doctor --ping --model 02C=small,04=large --price 1,2", "", 0, "for 02c, small ($1 in", "for 04, large", "answered")
 	expect("auth status --json", "", 0, `"runtime":"openai"`)
