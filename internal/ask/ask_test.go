@@ -35,7 +35,7 @@ func (s *scripted) Answer(_ context.Context, call task.Call) (task.Answer, error
 }
 
 var files = map[string]string{"a.go": "one\ntwo\nthree\n", "dos.go": "one\r\ntwo\r\nthree\r\n", "picture.png": "\x00\x01",
-	"twice.go": "top\none\ntwo\nthree\nmiddle\none\ntwo\nthree\nend\n"}
+	"mixed.go": "one\ntwo\nthree\r\nfour\n", "twice.go": "top\none\ntwo\nthree\nmiddle\none\ntwo\nthree\nend\n"}
 
 func converse(t *testing.T, given answer) (*Conversation, *scripted) {
 	t.Helper()
@@ -73,6 +73,7 @@ func TestAcceptedDiffsApplyWithGitAndChangeNothing(t *testing.T) {
 		"no final newline": {strings.TrimSuffix(change("a.go", hunk), "\n"), "a.go", "one\n2\nthree\n"},
 		"fenced":           {"```diff\n" + change("a.go", hunk) + "```", "a.go", "one\n2\nthree\n"},
 		"CRLF file":        {change("dos.go", hunk), "dos.go", "one\r\n2\r\nthree\r\n"},
+		"mixed line ends":  {change("mixed.go", "@@ -1,4 +1,5 @@\n one\n-two\n+2\n three\n+3\n four\n"), "mixed.go", "one\n2\nthree\r\n3\r\nfour\n"},
 		"new file":         {change("a.go", hunk) + create("sub/a_test.go", "100644"), "sub/a_test.go", "new\n"},
 		"numbers off":      {change("a.go", strings.Replace(hunk, "-1,3 +1,3", "-40,3 +40,3", 1)), "a.go", "one\n2\nthree\n"},
 		"nearest of two": {change("twice.go", strings.Replace(hunk, "-1,3 +1,3", "-5,3 +5,3", 1)), "twice.go",
@@ -103,6 +104,24 @@ func TestAcceptedDiffsApplyWithGitAndChangeNothing(t *testing.T) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
+	}
+}
+
+func TestADiffAppliesInASubdirectoryOfARepository(t *testing.T) {
+	conversation, _ := converse(t, answer{"Here.", change("a.go", hunk) + create("b.go", "100644")})
+	root := conversation.Tree.Root
+	if output, err := exec.Command("git", "init", filepath.Dir(root)).CombinedOutput(); err != nil {
+		t.Fatalf("git init: %s", output)
+	}
+	turn, err := conversation.Ask(t.Context(), "Fix it.")
+	if err != nil {
+		t.Fatal(err)
+	}
+	output, _ := exec.Command("git", "-C", root, "apply", turn.DiffFile).CombinedOutput()
+	for name, want := range map[string]string{"a.go": "one\n2\nthree\n", "b.go": "new\n"} {
+		if got, _ := os.ReadFile(filepath.Join(root, name)); string(got) != want {
+			t.Errorf("%s is %q after:\n%s%s", name, got, turn.Diff, output)
+		}
 	}
 }
 

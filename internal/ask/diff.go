@@ -13,6 +13,7 @@ import (
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"speca/internal/report"
 	"speca/internal/target"
 	"speca/internal/task"
 )
@@ -20,7 +21,8 @@ import (
 const regularFile = 0o100644
 
 // checkDiff applies a diff to the tree's files, in memory. It returns the diff
-// written anew, so that nothing which the parser skipped reaches `git apply`.
+// written anew, so that nothing which the parser skipped reaches `git apply`, and
+// with paths from the top of the repository, since git silently skips any others.
 func checkDiff(tree *target.Tree, diff string, faults *task.Faults) string {
 	files, _, err := gitdiff.Parse(strings.NewReader(strings.TrimSuffix(diff, "\n") + "\n"))
 	if err != nil {
@@ -31,7 +33,7 @@ func checkDiff(tree *target.Tree, diff string, faults *task.Faults) string {
 		faults.Addf("diff: each file must begin with `diff --git a/PATH b/PATH`")
 	}
 	var checked strings.Builder
-	seen := map[string]bool{}
+	seen, below := map[string]bool{}, report.Subdirectory(tree.Root)
 	for _, file := range files {
 		name := cmp.Or(file.NewName, file.OldName)
 		if seen[name] {
@@ -40,6 +42,11 @@ func checkDiff(tree *target.Tree, diff string, faults *task.Faults) string {
 			faults.Addf("diff: %s: %w", name, err)
 		}
 		seen[name] = true
+		for _, path := range []*string{&file.OldName, &file.NewName} {
+			if *path != "" {
+				*path = below + *path
+			}
+		}
 		checked.WriteString(file.String())
 	}
 	return checked.String()
@@ -58,9 +65,6 @@ func checkFile(tree *target.Tree, name string, file *gitdiff.File) error {
 	before, err := contentBefore(tree, name, file.IsNew)
 	if err != nil {
 		return err
-	}
-	if bytes.Contains(before, []byte("\r\n")) {
-		endLinesWithCRLF(file)
 	}
 	if err := placeHunks(file, slices.Collect(strings.Lines(string(before)))); err != nil {
 		return err
@@ -98,6 +102,7 @@ func placeHunks(file *gitdiff.File, lines []string) error {
 		case len(old) == 0 || hunk.TrailingContext == 0 && at != said:
 			return fmt.Errorf("hunk %d needs lines of context after its change", i+1)
 		}
+		restoreLineEnds(hunk, lines[at:])
 		hunk.OldPosition = int64(at + 1)
 		if hunk.NewLines > 0 {
 			hunk.NewPosition = hunk.OldPosition + grown
@@ -111,11 +116,40 @@ func placeHunks(file *gitdiff.File, lines []string) error {
 func nearest(lines, run []string, from, said int) (best int, found bool) {
 	distance := func(at int) int { return max(at-said, said-at) }
 	for at := from; at+len(run) <= len(lines); at++ {
-		if (!found || distance(at) <= distance(best)) && slices.Equal(lines[at:at+len(run)], run) {
+		if (!found || distance(at) <= distance(best)) && slices.EqualFunc(lines[at:at+len(run)], run, sameLine) {
 			best, found = at, true
 		}
 	}
 	return best, found
+}
+
+// sameLine disregards the kind of line end, which the code tools do not show.
+func sameLine(a, b string) bool { return withEnd(a, "\n") == withEnd(b, "\n") }
+
+// restoreLineEnds ends each old line of a hunk as the file does, and each new one as the line above it.
+func restoreLineEnds(hunk *gitdiff.TextFragment, lines []string) {
+	model := lines[0]
+	for i, line := range hunk.Lines {
+		if line.Old() {
+			if strings.HasSuffix(lines[0], "\n") {
+				model = lines[0]
+			}
+			lines = lines[1:]
+		}
+		end := "\n"
+		if strings.HasSuffix(model, "\r\n") {
+			end = "\r\n"
+		}
+		hunk.Lines[i].Line = withEnd(line.Line, end)
+	}
+}
+
+// withEnd changes a line's end, if it has one.
+func withEnd(line, end string) string {
+	if text, ok := strings.CutSuffix(line, "\n"); ok && strings.HasSuffix(text, "\r") != (end == "\r\n") {
+		return strings.TrimSuffix(text, "\r") + end
+	}
+	return line
 }
 
 // contentBefore gives a file's very bytes, which are what `git apply` will meet.
@@ -138,15 +172,4 @@ func contentBefore(tree *target.Tree, name string, isNew bool) ([]byte, error) {
 		return nil, cmp.Or(err, errors.New("marked as new, but it exists"))
 	}
 	return nil, nil
-}
-
-// endLinesWithCRLF puts back the line ends that the code tools do not show.
-func endLinesWithCRLF(file *gitdiff.File) {
-	for _, fragment := range file.TextFragments {
-		for i, line := range fragment.Lines {
-			if text, ok := strings.CutSuffix(line.Line, "\n"); ok {
-				fragment.Lines[i].Line = strings.TrimSuffix(text, "\r") + "\r\n"
-			}
-		}
-	}
 }

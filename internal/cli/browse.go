@@ -51,7 +51,7 @@ func (a *app) browseCommand() *cobra.Command {
 		matched := audit.Narrow(match)
 		return a.printFindings(matched, browseSummary{
 			Type: "browse-summary", Source: cmp.Or(strings.Join(patterns, " "), a.outputDir), Filter: source,
-			Total: len(audit.Findings), Matched: len(matched.Findings), Warnings: warnings(audit),
+			Total: len(audit.Findings), Matched: len(matched.Findings), Warnings: report.Warnings(audit),
 		})
 	}
 	return command
@@ -76,15 +76,7 @@ func joinFilters(severities, verdicts []string, filter string) string {
 }
 
 func (a *app) listing(audit *finding.Audit) tui.Listing {
-	return tui.Listing{Audit: audit, Notice: strings.Join(warnings(audit), " "), Editor: cmp.Or(a.getenv("VISUAL"), a.getenv("EDITOR"))}
-}
-
-// warnings keeps a short list from passing for a clean audit.
-func warnings(audit *finding.Audit) []string {
-	if warning := report.Incomplete(audit); warning != "" {
-		return []string{warning}
-	}
-	return []string{}
+	return tui.Listing{Audit: audit, Notice: strings.Join(report.Warnings(audit), " "), Editor: cmp.Or(a.getenv("VISUAL"), a.getenv("EDITOR"))}
 }
 
 type browseSummary struct {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -188,6 +189,68 @@ func TestAskFromFiles(t *testing.T) {
 	d.write("cut.json", d.want("browse old --json", 0, "")[:2000])
 	d.want("ask --runtime anthropic --from cut.json", exitFailure, "cut.json is neither")
 	d.want("ask --runtime anthropic PROP-3 why", exitUsage, "a question is typed afterwards")
+}
+
+// commit makes the desk a repository that tracks all that is on it.
+func (d *desk) commit() {
+	for _, command := range []string{"init", "add ."} {
+		if output, err := exec.Command("git", strings.Fields(command)...).CombinedOutput(); err != nil {
+			d.Fatalf("git %s: %s", command, output)
+		}
+	}
+}
+
+func TestNamedFilesDoNotChooseTheCode(t *testing.T) {
+	d := newDesk(t, fake.Respond).audited()
+	wantRoot := func(repo, want string) {
+		t.Helper()
+		a := &app{getenv: func(string) string { return "" }}
+		selected, _, err := a.selectFindings(t.Context(), []string{"outputs"}, repo)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := filepath.Base(selected.Results[0].Root); got != want {
+			t.Errorf("with --repo %q the root is %q, want %q", repo, got, want)
+		}
+	}
+	wantRoot("", "repo")
+	wantRoot("twin", "twin")
+	d.commit()
+	wantRoot("", ".")
+	d.write("outputs/targets/twin/STATUS.json", `{"root": "file:///absent"}`)
+	d.want("browse outputs", exitFailure, "STATUS.json gives a URL")
+}
+
+func TestATrackedTriageFileIsNotAppliedUnasked(t *testing.T) {
+	d := newDesk(t, fake.Respond)
+	d.writeOriginal("a", 2, 2)
+	d.writeOriginal("b", 2, 2)
+	d.want("triage PROP-0 dismiss --reason planted --output-dir a --triage-file outputs/TRIAGE.json", 0, "")
+	d.commit()
+	d.want("browse a b", exitFailure, "outputs is tracked")
+	d.want("browse a b --output-dir outputs", 0, "dismissed: planted")
+}
+
+func TestAReportReplacesALink(t *testing.T) {
+	d := newDesk(t, fake.Respond)
+	d.writeOriginal("outputs", 2, 2)
+	d.write("precious", "kept")
+	if err := os.Symlink("precious", "report.md"); err != nil {
+		t.Fatal(err)
+	}
+	d.want("report -o report.md", 0, "Wrote report.md")
+	kept, _ := os.ReadFile("precious")
+	if written, _ := os.ReadFile("report.md"); string(kept) != "kept" || !bytes.Contains(written, []byte("PROP-1")) {
+		t.Errorf("the link's target holds %.20q, and the report %.20q", kept, written)
+	}
+}
+
+func TestInitForgetsTheAuditThatItReplaces(t *testing.T) {
+	d := newDesk(t, fake.Respond).audited()
+	d.write("third/size.go", "package third\n\nfunc Size() int { return 1 }\n")
+	d.want("init --target-repo third --spec spec.md", 0, "Wrote")
+	d.want("run --runtime none", exitIncomplete, "")
+	d.want("status --json", 0, `^\{"type":"status","target":"third".*\n$`)
 }
 
 func BenchmarkBrowse10000Findings(b *testing.B) {

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -92,6 +94,10 @@ func (a *app) initialise(ctx context.Context, f *initFlags) error {
 	}
 	written, err := a.replaceFiles(files...)
 	if err != nil {
+		return err
+	}
+	// The last run's targets, sections and sources belong to the audit that this one replaces.
+	if err := os.Remove(filepath.Join(a.outputDir, store.SettingsFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return a.printSetup(f, info, scope, tree, written)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -72,8 +74,10 @@ func (a *app) report(ctx context.Context, flags reportFlags) error {
 		return exitf(exitFindings, "%s at or above %s", plain.Count(len(failing), "finding"), flags.failOn)
 	case flags.failOn != "" && incomplete != "":
 		return exitf(exitIncomplete, "%s", incomplete)
-	case incomplete != "" && (flags.output != "" || flags.format != "" || a.json):
-		fmt.Fprintln(a.stderr, "speca:", incomplete) // a CSV file, for one, has no place to say so
+	case flags.output != "" || flags.format != "" || a.json:
+		for _, warning := range report.Warnings(audit) {
+			fmt.Fprintln(a.stderr, "speca:", warning) // a CSV file, for one, has no place to say so
+		}
 	}
 	return nil
 }
@@ -119,19 +123,32 @@ func (a *app) reportFormat(flags reportFlags) (report.Format, error) {
 	return report.ChooseFormat(flags.format, flags.output)
 }
 
-// deliver writes a result to a file or to standard output. A device or a pipe is written to, never replaced.
+// deliver writes a result to a file or to standard output.
 func (a *app) deliver(path string, data []byte) error {
 	if path == "" || path == "-" {
 		_, err := a.stdout.Write(data)
 		return err
 	}
-	write := store.WriteFile
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		write = func(path string, data []byte) error { return os.WriteFile(path, data, 0o644) }
-	}
-	if err := write(path, data); err != nil {
+	if err := writeOutput(path, data); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	fmt.Fprintln(a.stderr, "Wrote", plain.Line(path))
 	return nil
+}
+
+// writeOutput writes to a device or a pipe, and replaces a file. It replaces a symbolic
+// link too, which the target may have brought, unless it is the system's, as /dev/stdout is.
+func writeOutput(path string, data []byte) error {
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode().IsRegular() {
+		return store.WriteFile(path, data)
+	}
+	dir, _ := filepath.Abs(filepath.Dir(path))
+	if info.Mode()&os.ModeSymlink == 0 || dir == "/dev" || dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/") {
+		return os.WriteFile(path, data, 0o644)
+	}
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	return store.WriteFile(path, data)
 }

@@ -20,7 +20,7 @@ func (a *app) triageFlag(set *pflag.FlagSet) {
 }
 
 func (a *app) repoFlag(set *pflag.FlagSet, repo *string) {
-	set.StringVar(repo, "repo", a.getenv("SPECA_TARGET_WORKSPACE"), "`directory` with the target's code, for results that do not know where it is")
+	set.StringVar(repo, "repo", a.getenv("SPECA_TARGET_WORKSPACE"), "`directory` with the target's code, for named files and for results that do not know where it is")
 }
 
 // audit gives the findings and outcomes in the output directory, with triage applied.
@@ -30,7 +30,7 @@ func (a *app) audit(ctx context.Context) (*finding.Audit, error) {
 }
 
 // selectFindings loads what patterns name or, without any, the output directory.
-// The code of results that do not know theirs is looked for in repo, if given.
+// The code is in repo, if given, unless the output directory knows where it is.
 func (a *app) selectFindings(ctx context.Context, patterns []string, repo string) (*selection.Selection, *finding.Audit, error) {
 	if info, err := os.Stat(repo); repo != "" && (err != nil || !info.IsDir()) {
 		return nil, nil, exitf(exitUsage, "--repo %s is not a directory", repo)
@@ -40,9 +40,18 @@ func (a *app) selectFindings(ctx context.Context, patterns []string, repo string
 		return nil, nil, err
 	}
 	for _, results := range s.Results {
-		results.Root = cmp.Or(results.Root, repo)
+		if repo != "" && (len(patterns) > 0 || results.Root == "") {
+			results.Root = repo
+		}
 	}
-	s.TriagePath = cmp.Or(a.triageFile, a.getenv(triageVariable), filepath.Join(cmp.Or(s.Dir, a.outputDir), finding.TriageFile))
+	if s.TriagePath = cmp.Or(a.triageFile, a.getenv(triageVariable)); s.TriagePath == "" {
+		s.TriagePath = filepath.Join(cmp.Or(s.Dir, a.outputDir), finding.TriageFile)
+		if len(patterns) > 0 && s.Dir == "" { // the output directory is used after all, so it must be one to trust
+			if _, err := a.workspace(ctx); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
 	audit, err := s.Audit()
 	return s, audit, err
 }

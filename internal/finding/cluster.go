@@ -82,17 +82,17 @@ func (e *entry) weight() (weight int) {
 // neighbourhood holds the leaders of clusters by where they are anchored.
 type neighbourhood map[stretch][]*entry
 
-// stretch is a run of nearby lines. Live findings never share one with dismissed
-// or dropped ones, so that none can hide behind those.
+// stretch is a run of nearby lines. Live, dismissed and dropped findings never share
+// one, so that none can hide behind those of another kind.
 type stretch struct {
-	target *Target
-	file   string
-	index  int
-	live   bool
+	target        *Target
+	file          string
+	index         int
+	live, dropped bool
 }
 
 func (e *entry) stretch(offset int) stretch {
-	return stretch{e.Target, e.at.File, e.at.Lines.Start/nearby + offset, e.standing.Live()}
+	return stretch{e.Target, e.at.File, e.at.Lines.Start/nearby + offset, e.standing.Live(), e.standing == Dropped}
 }
 
 func (n neighbourhood) add(e *entry) {
@@ -102,9 +102,8 @@ func (n neighbourhood) add(e *entry) {
 }
 
 // leaderOf returns the leader most like e among those that report the same fault.
-// Dropped findings stay apart, each with the step that dropped it.
 func (n neighbourhood) leaderOf(e *entry) (best *entry) {
-	if e.standing == Dropped || e.at.Lines.Start == 0 {
+	if e.at.Lines.Start == 0 {
 		return nil
 	}
 	var most float64

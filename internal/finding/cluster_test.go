@@ -68,6 +68,18 @@ func TestADroppedFindingHidesNoOther(t *testing.T) {
 	wantIDs(t, r.collect(Triage{}).Findings, "live", "disputed")
 }
 
+func TestDroppedDuplicatesMergeOnlyWithEachOther(t *testing.T) {
+	r := newRun("server")
+	for _, name := range []string{"first", "second"} {
+		r.finding(name, record.High, "a.go", 24, unbounded)
+		r.review(name, record.DisputedFP, record.High)
+	}
+	r.finding("live", record.Low, "a.go", 24, unbounded)
+	findings := r.collect(Triage{}).Findings
+	wantIDs(t, findings, "live", "first")
+	wantIDs(t, findings[1].Also, "second")
+}
+
 // Whatever is merged, every report appears once, no member outranks its leader,
 // and the order of the records does not matter.
 func TestClusteringLosesNothing(t *testing.T) {

@@ -46,3 +46,9 @@ func (r Row) Count(outcome Outcome) (n int) {
 	}
 	return n
 }
+
+// Differs reports whether the targets that were asked have different outcomes.
+func (r Row) Differs() bool {
+	asked := slices.DeleteFunc(slices.Clone(r.Cells), func(cell *Check) bool { return cell == nil })
+	return slices.ContainsFunc(asked, func(cell *Check) bool { return cell.Outcome != asked[0].Outcome })
+}

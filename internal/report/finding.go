@@ -83,6 +83,9 @@ func (p *page) also(f finding.Finding, d depth) {
 		if d == full && member.Gap != f.Gap {
 			p.prose(4, "proof_gap", "", member.Gap)
 		}
+		if step, reason := member.DroppedBy(); d == full && member.Standing() == finding.Dropped {
+			p.prose(4, "dropped by "+step, "", reason)
+		}
 	}
 	p.prose(2, "also", "", furtherReports(f, shown))
 }

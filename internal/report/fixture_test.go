@@ -21,7 +21,7 @@ func sample(t testing.TB, filler string) *record.Results {
 		t.Fatal(err)
 	}
 	quoted, _ := json.Marshal(filler)
-	results := &record.Results{}
+	results := &record.Results{Root: "/checkout"}
 	if err := json.Unmarshal(bytes.ReplaceAll(data, []byte("~"), quoted[1:len(quoted)-1]), results); err != nil {
 		t.Fatal(err)
 	}

@@ -25,13 +25,13 @@ func permalink(t *finding.Target, at record.Location) string {
 	return link.String()
 }
 
-// subdirectory gives the path from the root of the target's repository to the target.
-func subdirectory(t *finding.Target) string {
-	if t.Root == "" || t.Status.Commit == "" {
+// Subdirectory gives the path from the top of a repository to root, ending with a slash unless it is empty.
+func Subdirectory(root string) string {
+	if root == "" {
 		return ""
 	}
 	below := ""
-	for dir, _ := filepath.Abs(t.Root); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir, _ := filepath.Abs(root); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			return below
 		}

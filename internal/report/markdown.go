@@ -27,9 +27,9 @@ func writeMarkdown(w io.Writer, audit *finding.Audit, _ Options) error {
 			m.finding(audit, f, "###")
 		}
 	}
-	if violated := violatedRows(audit); len(violated) > 0 {
-		m.block("## Violated properties by target")
-		m.table(matrixCells(audit, violated))
+	if telling := tellingRows(audit); len(telling) > 0 {
+		m.block("## %s", matrixHeading)
+		m.table(matrixCells(audit, telling))
 	}
 	for _, t := range audit.Targets {
 		m.omissions(t)
@@ -41,6 +41,9 @@ func writeMarkdown(w io.Writer, audit *finding.Audit, _ Options) error {
 func WriteUp(w io.Writer, audit *finding.Audit, f finding.Finding) error {
 	m := &markdown{}
 	m.finding(audit, f, "#")
+	if codeIsGone(f.Target) {
+		m.block("> %s", codeGoneText)
+	}
 	return m.writeTo(w)
 }
 

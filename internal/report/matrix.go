@@ -7,40 +7,42 @@ import (
 	"speca/internal/ink"
 )
 
-// matrix shows, for several targets, the properties that any of them violates.
+const matrixHeading = "Properties by target, where violated or different"
+
+// matrix shows, for several targets, the properties that any violates or on which they differ.
 func (p *page) matrix(audit *finding.Audit, limit int) {
-	violated := violatedRows(audit)
-	if len(violated) == 0 {
+	telling := tellingRows(audit)
+	if len(telling) == 0 {
 		return
 	}
-	p.prose(0, "", ink.Bold, "Violated properties by target")
+	p.prose(0, "", ink.Bold, matrixHeading)
 	p.line()
-	rows := matrixCells(audit, violated[:min(limit, len(violated))])
+	rows := matrixCells(audit, telling[:min(limit, len(telling))])
 	for r, row := range rows {
 		for c, text := range row {
 			var with ink.Ink
 			if r == 0 {
 				with = ink.Bold
 			} else if c < len(audit.Targets) {
-				with = cellInk(violated[r-1].Cells[c])
+				with = cellInk(telling[r-1].Cells[c])
 			}
 			row[c] = p.paint(with, text)
 		}
 	}
 	p.table(rows)
-	if len(violated) > limit {
-		p.prose(0, "", ink.Faint, fmt.Sprintf("and %d more: see `speca report`", len(violated)-limit))
+	if len(telling) > limit {
+		p.prose(0, "", ink.Faint, fmt.Sprintf("and %d more: see `speca report`", len(telling)-limit))
 	}
 	p.line()
 }
 
-// violatedRows is the part of the matrix worth printing; one target has none.
-func violatedRows(audit *finding.Audit) (rows []finding.Row) {
+// tellingRows is the part of the matrix worth printing; one target has none.
+func tellingRows(audit *finding.Audit) (rows []finding.Row) {
 	if len(audit.Targets) < 2 {
 		return nil
 	}
 	for _, row := range audit.Matrix() {
-		if row.Count(finding.Violated) > 0 {
+		if row.Count(finding.Violated) > 0 || row.Differs() {
 			rows = append(rows, row)
 		}
 	}

@@ -2,11 +2,31 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"speca/internal/finding"
 	"speca/internal/plain"
 )
+
+// Warnings keeps a bare list of findings from passing for a whole and current audit. It is never nil.
+func Warnings(audit *finding.Audit) []string {
+	warnings := []string{}
+	if warning := Incomplete(audit); warning != "" {
+		warnings = append(warnings, warning)
+	}
+	if slices.ContainsFunc(audit.Targets, codeIsGone) {
+		warnings = append(warnings, codeGoneText)
+	}
+	return warnings
+}
+
+const codeGoneText = "The audited code is not at hand, so the verdicts could not be held against the present code."
+
+// codeIsGone reports whether the target has verdicts on code that is no longer where it was.
+func codeIsGone(t *finding.Target) bool {
+	return t.Root == "" && t.Target.Repo != "" && len(t.Audits) > 0
+}
 
 // Incomplete says why the audit is not finished, or nothing if it is.
 func Incomplete(audit *finding.Audit) string {

@@ -164,3 +164,43 @@ func BenchmarkFormats(b *testing.B) {
 		})
 	}
 }
+
+func TestTheMatrixShowsWhereTargetsDiffer(t *testing.T) {
+	target := func(name string, second record.AuditVerdict) *record.Results {
+		results := &record.Results{Target: record.TargetInfo{ProjectName: name}}
+		results.Properties = []record.Property{{ID: "P-same"}, {ID: "P-differs"}}
+		results.Audits = []record.AuditItem{{PropertyID: "P-same", Verdict: record.NoFinding}}
+		if second != "" {
+			results.Audits = append(results.Audits, record.AuditItem{PropertyID: "P-differs", Verdict: second})
+		}
+		return results
+	}
+	var out strings.Builder
+	if err := Summary(&out, collect(target("a", record.NoFinding), target("b", "")), Style{}); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(out.String(), "holds  not checked  P-differs") || strings.Contains(out.String(), "P-same") {
+		t.Errorf("the summary is:\n%s", &out)
+	}
+}
+
+func TestVerdictsOnCodeThatIsGoneAreMarked(t *testing.T) {
+	for _, root := range []string{"", "checkout"} {
+		results := sample(t, "")
+		results.Root = root
+		audit := collect(results)
+		var status, writeUp strings.Builder
+		if Status(&status, audit, Style{}, false) != nil || WriteUp(&writeUp, audit, audit.Findings[0]) != nil {
+			t.Fatal("cannot write")
+		}
+		texts := map[string]string{"status": status.String(), "write-up": writeUp.String(), "warnings": strings.Join(Warnings(audit), " ")}
+		for _, format := range []string{"text", "markdown", "html", "sarif"} {
+			texts[format] = render(t, format, audit)
+		}
+		for name, text := range texts {
+			if said := strings.Contains(text, "could not be held against the present code"); said != (root == "") {
+				t.Errorf("%s with the root %q: said = %v", name, root, said)
+			}
+		}
+	}
+}

@@ -126,7 +126,10 @@ func newSARIFRun(audit *finding.Audit, t *finding.Target, version string) sarifR
 		notify("note", note)
 	}
 
-	prefix, rules := subdirectory(t), map[string]int{}
+	prefix, rules := "", map[string]int{}
+	if t.Status.Commit != "" {
+		prefix = Subdirectory(t.Root)
+	}
 	for _, f := range audit.Findings {
 		switch {
 		case f.Target != t || !f.Standing().Live():

@@ -16,8 +16,10 @@ type Standing struct {
 	Target   string `json:"target"`
 	Complete bool   `json:"complete"`
 	record.Status
-	Stale  int             `json:"stale_answers"`
-	Phases []PhaseProgress `json:"phases"`
+	Stale int `json:"stale_answers"`
+	// CodeGone is set when the verdicts could not be held against the present code.
+	CodeGone bool            `json:"code_gone,omitempty"`
+	Phases   []PhaseProgress `json:"phases"`
 	// Findings counts by standing; Properties and Statements by outcome.
 	Findings   map[string]int `json:"findings"`
 	Properties finding.Tally  `json:"properties"`
@@ -36,7 +38,7 @@ type PhaseProgress struct {
 // StandingOf sums up one target.
 func StandingOf(audit *finding.Audit, t *finding.Target) Standing {
 	s := Standing{
-		Type: "status", Target: t.Name, Complete: t.Complete(), Status: t.Status, Stale: t.Status.Stale,
+		Type: "status", Target: t.Name, Complete: t.Complete(), Status: t.Status, Stale: t.Status.Stale, CodeGone: codeIsGone(t),
 		Findings: map[string]int{}, Properties: t.PropertyTally(), Statements: t.StatementTally(),
 	}
 	candidates, reviewed := 0, 0

@@ -37,6 +37,9 @@ func targetText(t *finding.Target) string {
 
 // caveats lists what a reader must know to weigh the target's results.
 func caveats(t *finding.Target) (notes []string) {
+	if codeIsGone(t) {
+		notes = append(notes, codeGoneText)
+	}
 	if t.Status.Replayed {
 		notes = append(notes, "The answers were replayed from a recording; no model was asked.")
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"speca/internal/finding"
-	"speca/internal/pipeline"
 	"speca/internal/record"
 	"speca/internal/store"
 	"speca/internal/upstream"
@@ -91,7 +90,7 @@ func read(ctx context.Context, dir string, paths []string, cacheDir string) (all
 		results, err := upstream.Read(append(beside, foreign...))
 		return append(all, results), err
 	case listed:
-		results, err := pipeline.Load(ctx, dir, cacheDir)
+		results, err := loadNamed(ctx, dir, cacheDir)
 		return append(all, results...), err
 	}
 	return all, nil
