@@ -5,6 +5,7 @@ package dataset
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"speca/internal/bench/sheet"
 )
@@ -51,7 +52,7 @@ func readRows(path string) ([]Row, error) {
 	for i, line := range lines {
 		row := Row{
 			Platform: strings.ToLower(line.Get("source_platform")), Contest: line.Get("contest"),
-			Issue: strings.TrimPrefix(line.Get("issue_id"), "#"), Severity: severities[strings.ToLower(line.Get("severity"))],
+			Issue: sheet.Serial(line.Get("issue_id")), Severity: severities[strings.ToLower(line.Get("severity"))],
 			Title: line.Get("title"), Description: line.Get("description"), URL: line.Get("source_url"),
 			Introduced: line.Get("introduced_in_commit"), Scraped: line.Get("scraped_at"),
 		}
@@ -60,6 +61,13 @@ func readRows(path string) ([]Row, error) {
 		}
 		if row.Severity == "" {
 			return nil, line.Errorf("the severity is %s, not High, Medium, Low or Info", cmp.Or(line.Get("severity"), "empty"))
+		}
+		if row.Scraped != "" {
+			scraped, err := time.Parse(time.RFC3339, strings.Replace(row.Scraped, " ", "T", 1))
+			if err != nil {
+				return nil, line.Errorf("scraped_at is %q; write it as 2006-01-02T15:04:05Z, or leave it empty", row.Scraped)
+			}
+			row.Scraped = scraped.UTC().Format(time.RFC3339) // so that times sort as text
 		}
 		row.ID = row.Platform + ":" + row.Contest + ":" + row.Issue
 		rows[i] = row

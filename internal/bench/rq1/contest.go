@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"speca/internal/bench/match"
@@ -42,7 +41,7 @@ func ReadIssues(path string) ([]Issue, error) {
 	seen := map[string]bool{}
 	for i, row := range rows {
 		issue := Issue{
-			Item:     match.Item{ID: issueNumber(row.Get("number")), Title: row.Get("title"), Text: row.Get("description")},
+			Item:     match.Item{ID: sheet.Serial(row.Get("number")), Title: row.Get("title"), Text: row.Get("description")},
 			Severity: strings.ToLower(row.Get("submitted_severity")),
 		}
 		if issue.ID == "" || seen[issue.ID] {
@@ -54,15 +53,6 @@ func ReadIssues(path string) ([]Issue, error) {
 		issues[i], seen[issue.ID] = issue, true
 	}
 	return issues, nil
-}
-
-// issueNumber undoes what people and spreadsheets do to a number: "#15", "15.0", "1.5E+01".
-func issueNumber(cell string) string {
-	cell = strings.TrimPrefix(cell, "#")
-	if number, err := strconv.ParseFloat(cell, 64); err == nil {
-		return strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	return cell
 }
 
 var gateName = regexp.MustCompile(`Gate \d+ \(([^)]+)\)`)

@@ -90,7 +90,7 @@ func ReadLabels(path string) (Stored, error) {
 		}
 		ruling, id := Ruling{Label: label}, key(row.Get("repo"), row.Get("finding_id"))
 		for number := range strings.FieldsSeq(row.Get("csv_issue_id")) {
-			ruling.Issues = append(ruling.Issues, issueNumber(number))
+			ruling.Issues = append(ruling.Issues, sheet.Serial(number))
 		}
 		if earlier, twice := stored[id]; twice && earlier.Label != label {
 			return nil, row.Errorf("%s is labelled both %s and %s", row.Get("finding_id"), earlier.Label, label)

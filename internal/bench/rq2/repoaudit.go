@@ -63,9 +63,13 @@ func ReadRepoAudit(dir string) (*Track, error) {
 			return nil, fmt.Errorf("bug %s is in %q, which %s does not list", bug.ID, bug.Project, baselinesFile)
 		}
 	}
-	rows, err := sheet.Read(filepath.Join(dir, "targets.csv"), "id", "target_repo", "target_commit")
+	targets := filepath.Join(dir, "targets.csv")
+	rows, err := sheet.Read(targets, "id", "target_repo", "target_commit")
 	if err != nil {
 		return nil, err
+	}
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("%s lists no projects", targets)
 	}
 	track := &Track{Name: "rq2a", Bugs: bugs}
 	for _, row := range rows {

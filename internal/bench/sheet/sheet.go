@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"speca/internal/plain"
@@ -29,6 +31,24 @@ func (r Row) Get(column string) string {
 	return ""
 }
 
+var (
+	grouped = regexp.MustCompile(`^[1-9]\d{0,2}([,.'\pZ]\d{3})+$`)
+	decimal = regexp.MustCompile(`^\d+([.,]0+|\.\d+[eE]\+\d+)?$`)
+)
+
+// Serial undoes what people and spreadsheets do to a serial number: "#15",
+// "15.0", "1.5E+01", "1,203". Any other id stays as it is.
+func Serial(cell string) string {
+	cell = strings.TrimPrefix(cell, "#")
+	if grouped.MatchString(cell) {
+		return strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return r < '0' || r > '9' }), "")
+	}
+	if number, err := strconv.ParseFloat(strings.ReplaceAll(cell, ",", "."), 64); err == nil && decimal.MatchString(cell) && number < 1e15 {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return cell
+}
+
 // Errorf makes an error that names the row's file and line.
 func (r Row) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", r.path, r.line, fmt.Errorf(format, args...))
@@ -47,7 +67,7 @@ func Read(path string, required ...string) ([]Row, error) {
 func parse(path string, data []byte, required []string) ([]Row, error) {
 	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	number := 0
-	rest := data
+	rest, fewest := data, required
 	for line := range bytes.Lines(data) {
 		number++
 		rest = rest[len(line):]
@@ -56,12 +76,16 @@ func parse(path string, data []byte, required []string) ([]Row, error) {
 			for i, name := range header {
 				header[i] = strings.Join(strings.Fields(strings.ToLower(name)), "_")
 			}
-			if !slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(header, name) }) {
+			missing := slices.DeleteFunc(slices.Clone(required), func(name string) bool { return slices.Contains(header, name) })
+			if len(missing) == 0 {
 				return readRows(Row{path: path, line: number, cells: header}, newReader(rest, comma))
+			}
+			if len(missing) < len(fewest) {
+				fewest = missing
 			}
 		}
 	}
-	return nil, fmt.Errorf("%s: no header line names the columns %s", path, strings.Join(required, ", "))
+	return nil, fmt.Errorf("%s: no header line names the columns %s; the closest lacks %s", path, strings.Join(required, ", "), strings.Join(fewest, ", "))
 }
 
 func newReader(data []byte, comma rune) *csv.Reader {

@@ -36,13 +36,26 @@ func TestSavedFormsReadAlike(t *testing.T) {
 
 func TestAmbiguousFilesNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"id,name\n":                 "no header line names the columns id, title",
+		"id,name\n":                 "no header line names the columns id, title; the closest lacks title",
 		"id,title,ID\n":             `in.csv:1: two columns are named "id"`,
 		"x\nid,title\n1,a\n2,a,b\n": "in.csv:4: 3 cells under 2 columns",
 		"id,title\n1,\"open\n":      "in.csv:2: extraneous or missing",
 	} {
 		if _, err := parse("in.csv", []byte(text), []string{"id", "title"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestSerial(t *testing.T) {
+	for want, cells := range map[string][]string{
+		"1200": {"1200", "#1200", "1200.0", "1200,00", "1.2E+03", "1,200", "1.200", "1 200", "1\u00a0200"},
+		"H-01": {"H-01"}, "1.10": {"1.10"}, "12e3": {"12e3"}, "inf": {"inf"}, "12345678901234567891": {"12345678901234567891"},
+	} {
+		for _, cell := range cells {
+			if got := Serial(cell); got != want {
+				t.Errorf("%q is read as %q, want %q", cell, got, want)
+			}
 		}
 	}
 }
