@@ -47,18 +47,21 @@ func (f *matchFlags) registerDecisions(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&f.different, "different", nil, "count a pair as no match, given as `BUG=FINDING`")
 }
 
-// matcher builds the matcher. bugs and findings are what --same and --different may name.
-func (a *app) matcher(ctx context.Context, f *matchFlags, bugs []string, findings []runs.Finding) (match.Matcher, error) {
+// matcher builds the matcher. bugs and the findings of audits are what --same and --different may name.
+func (a *app) matcher(ctx context.Context, f *matchFlags, bugs []string, audits []runs.Run) (match.Matcher, error) {
 	matcher := match.Matcher{
 		Judge:   &match.Judge{Cache: filepath.Join(f.out, "llm_cache.jsonl"), Progress: a.progress},
 		Decided: map[[2]string]bool{},
 	}
 	for i, pair := range slices.Concat(f.same, f.different) {
 		bug, id, _ := strings.Cut(pair, "=")
-		if !slices.Contains(bugs, bug) || !slices.ContainsFunc(findings, func(f runs.Finding) bool { return f.ID == id }) {
+		reports := runs.Reports(audits, id)
+		if !slices.Contains(bugs, bug) || len(reports) == 0 {
 			return matcher, fmt.Errorf("%q is not BUG=FINDING, with the whole ids of a bug and a finding that are being scored", pair)
 		}
-		matcher.Decided[[2]string{bug, id}] = i < len(f.same)
+		for _, report := range reports {
+			matcher.Decided[[2]string{bug, report}] = i < len(f.same)
+		}
 	}
 	if f.embeddings != "" {
 		matcher.Embedder = &match.Embedder{

@@ -116,10 +116,8 @@ func (a *app) rq1Findings(ctx context.Context, f *rq1Flags, dirs []string) ([]ru
 		}
 		all = append(all, loaded...)
 	}
-	for _, run := range all {
-		if caveat := run.Caveat(); caveat != "" {
-			a.progress("%s", caveat)
-		}
+	for _, caveat := range runs.Caveats(all) {
+		a.progress("%s", caveat)
 	}
 	return runs.Findings(all), nil
 }

@@ -148,7 +148,7 @@ func (a *app) scoreTrack(ctx context.Context, open readTrack, f *trackScoreFlags
 		ids = append(ids, bug.ID)
 	}
 	card := rq2.Scorecard{Track: track}
-	if card.Matcher, err = a.matcher(ctx, &f.matchFlags, ids, runs.Findings(audits)); err != nil {
+	if card.Matcher, err = a.matcher(ctx, &f.matchFlags, ids, audits); err != nil {
 		return err
 	}
 	if f.labels != "" {

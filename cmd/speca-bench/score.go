@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -37,6 +38,11 @@ func (a *app) scoreCommand() *cobra.Command {
 }
 
 func (a *app) score(ctx context.Context, f *scoreFlags, dirs []string) error {
+	for _, dir := range dirs {
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+			return fmt.Errorf("%s is a file, not an output directory; put --cases before each label file", dir)
+		}
+	}
 	bugs, err := f.readBugs()
 	if err != nil {
 		return err
@@ -49,7 +55,7 @@ func (a *app) score(ctx context.Context, f *scoreFlags, dirs []string) error {
 	for _, bug := range bugs {
 		ids = append(ids, bug.ID)
 	}
-	matcher, err := a.matcher(ctx, &f.matchFlags, ids, runs.Findings(scored))
+	matcher, err := a.matcher(ctx, &f.matchFlags, ids, scored)
 	if err != nil {
 		return err
 	}

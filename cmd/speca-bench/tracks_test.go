@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http/httptest"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"speca/internal/bench/fake"
+	"speca/internal/bench/score"
 )
 
 func TestPublishedRQ1(t *testing.T) {
@@ -82,6 +84,22 @@ func TestRQ1OnBranches(t *testing.T) {
 	}
 	b.write(map[string]string{labels: strings.Replace(edited, "unknown,,,Fixed", "unknown,9,,tp", 1)})
 	b.run(1, "rq1 --csv truth.csv outputs --labels "+labels, `issue "9", which the ground truth lacks`)
+}
+
+func TestADecisionHoldsForAllMergedReports(t *testing.T) {
+	files := oldRun("outputs")
+	files["outputs/03_PARTIAL_W0B1_1.json"] = strings.NewReplacer("P1", "Q1", "P2", "Q2", "P3", "Q3").Replace(files["outputs/03_PARTIAL_W0B0_1.json"])
+	files["outputs/04_PARTIAL_W0B1_2.json"] = strings.NewReplacer("P1", "Q1", "P2", "Q2", "P3", "Q3").Replace(files["outputs/04_PARTIAL_W0B0_2.json"])
+	files["bugs.jsonl"] = `{"id":"pool","root_cause":"The scratch buffer leaks when a resize fails.","locations":[{"path":"pool.c","symbol":"grow"}]}`
+	b := newBench(t, files)
+	const command = "score outputs --cases bugs.jsonl"
+	b.run(0, command, "1/1 (100.0%) 1/1 (100.0%)")
+	var lines []score.Line
+	if err := json.Unmarshal([]byte(b.read("results/score/score.json")), &lines); err != nil {
+		t.Fatal(err)
+	}
+	b.run(0, command+" --different pool="+lines[0].Finding, "0/1 (0.0%) 0/1 (0.0%)")
+	b.run(1, command+" bugs.jsonl", "put --cases before each label file")
 }
 
 func TestRQ1AsksAModelOnce(t *testing.T) {

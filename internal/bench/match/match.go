@@ -43,6 +43,8 @@ type Pair struct {
 	Outcome Outcome
 	// Basis says what decided, for the person who checks the match.
 	Basis string
+
+	decided bool // by a person or a model
 }
 
 // Matcher pairs findings with faults. The zero value compares by TF-IDF and settles no doubt.
@@ -72,6 +74,8 @@ const (
 	shortlist = 3
 	// A fault that a finding resembles clearly less than another is not matched without a judgement.
 	nearBest = 0.85
+	// Nor is a finding that resembles a fault much less than the fault's best match does.
+	outshone = 0.6
 )
 
 // Match returns the pairs that are the same or in doubt, surest first. A
@@ -104,7 +108,7 @@ func (m Matcher) Match(ctx context.Context, known, found []Item) ([]Pair, error)
 	row := make([]Pair, len(known))
 	for f, finding := range found {
 		for k, fault := range known {
-			row[k] = Pair{Known: k, Found: f, Cosine: cosine(k, len(known)+f), InPlace: Touches(fault.Places, finding.Places)}
+			row[k] = Pair{Known: k, Found: f, Cosine: cosine(k, len(known)+f), InPlace: touches(fault.Places, finding.Places)}
 		}
 		slices.SortFunc(row, surestFirst)
 		for rank, pair := range row {
@@ -120,6 +124,7 @@ func (m Matcher) Match(ctx context.Context, known, found []Item) ([]Pair, error)
 			}
 		}
 	}
+	doubtOutshone(pairs, limits)
 	if m.Judge != nil {
 		if err := m.Judge.settle(ctx, pairs, known, found); err != nil {
 			return nil, err
@@ -155,8 +160,24 @@ func (p *Pair) weigh(limits thresholds, best float64, located bool) {
 	}
 }
 
+// doubtOutshone puts the weak matches of a fault in doubt if it has a much
+// stronger one, since a neighbouring fault shares its place and some of its words.
+func doubtOutshone(pairs []Pair, limits thresholds) {
+	best := map[int]float64{}
+	for _, pair := range pairs {
+		if pair.Outcome == Same {
+			best[pair.Known] = max(best[pair.Known], pair.Cosine)
+		}
+	}
+	for i, pair := range pairs {
+		if pair.InPlace && !pair.decided && pair.Cosine < min(limits.sure, outshone*best[pair.Known]) {
+			pairs[i].Outcome = Doubtful
+		}
+	}
+}
+
 func (p *Pair) settle(same bool, basis string) {
-	p.Outcome, p.Basis = Different, basis
+	p.Outcome, p.Basis, p.decided = Different, basis, true
 	if same {
 		p.Outcome = Same
 	}
@@ -166,8 +187,8 @@ func surestFirst(a, b Pair) int {
 	return cmp.Or(cmp.Compare(b.Outcome, a.Outcome), cmp.Compare(b.Cosine, a.Cosine), cmp.Compare(a.Known, b.Known))
 }
 
-// Touches reports whether any cited place is one of the known places.
-func Touches(known, cited []record.Location) bool {
+// touches reports whether any cited place is one of the known places.
+func touches(known, cited []record.Location) bool {
 	for _, a := range known {
 		for _, b := range cited {
 			sameSymbol := a.Symbol != "" && bare(a.Symbol) == bare(b.Symbol)

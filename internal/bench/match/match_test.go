@@ -125,3 +125,23 @@ func FuzzCosine(f *testing.F) {
 		}
 	})
 }
+
+func TestAMuchStrongerMatchPutsAWeakOneInDoubt(t *testing.T) {
+	weak := Item{ID: "weak", Title: "The payload length of a ping is logged", Text: "A peer fills the log.", Places: inReadFrame}
+	strong := Item{ID: "strong", Text: known[0].Text, Places: inReadFrame}
+	for name, c := range map[string]struct {
+		found   []Item
+		decided map[[2]string]bool
+		want    Outcome
+	}{
+		"alone":                {[]Item{weak}, nil, Same},
+		"outshone":             {[]Item{weak, strong}, nil, Doubtful},
+		"confirmed":            {[]Item{weak, strong}, map[[2]string]bool{{"bug", "weak"}: true}, Same},
+		"the other is refused": {[]Item{weak, strong}, map[[2]string]bool{{"bug", "strong"}: false}, Same},
+	} {
+		pairs, err := Matcher{Decided: c.decided}.Match(t.Context(), known, c.found)
+		if last := len(pairs) - 1; err != nil || last < 0 || pairs[last].Found != 0 || pairs[last].Outcome != c.want {
+			t.Errorf("%s: got %+v, %v; want outcome %d", name, pairs, err, c.want)
+		}
+	}
+}

@@ -91,7 +91,9 @@ func (e *Evaluation) addTargets(report *paper.Report) {
 func (e *Evaluation) addIssues(report *paper.Report) {
 	table := paper.Table{Title: "Issues", Header: []string{"Issue", "Severity", "Title", "Finding", "Target", "Basis"}}
 	for _, issue := range e.Issues {
-		reports := keep(e.Findings, issue.reportedBy)
+		reports := slices.CompactFunc(keep(e.Findings, issue.reportedBy), func(a, b Labelled) bool {
+			return a.Rank > 0 && a.Rank == b.Rank && a.Repo == b.Repo // reports merged into one finding
+		})
 		for _, f := range reports {
 			if !f.Survives() {
 				f.Basis += "; rejected by " + f.DroppedBy

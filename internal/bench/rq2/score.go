@@ -3,12 +3,13 @@ package rq2
 import (
 	"context"
 	"maps"
-	"slices"
 	"strings"
 
+	"speca/internal/bench/cases"
 	"speca/internal/bench/match"
 	"speca/internal/bench/paper"
 	"speca/internal/bench/runs"
+	"speca/internal/bench/score"
 	"speca/internal/bench/sheet"
 	"speca/internal/plain"
 )
@@ -41,49 +42,42 @@ type Scorecard struct {
 	Labels  Labels
 
 	summary Summary
-	// known holds the best pair of each bug that has one, by its id.
-	known   map[string]evidence
+	audits  []runs.Run
+	results map[string]score.Result // by the bug's id
 	review  [][]string
-	caveats []string
 }
 
-type evidence struct {
-	match.Pair
-	finding runs.Finding
-}
-
-// Add scores the findings of one project that stand after review.
+// Add scores the run of one project.
 func (s *Scorecard) Add(ctx context.Context, project Project, run runs.Run) error {
-	if s.known == nil {
-		s.known, s.summary.PerProject = map[string]evidence{}, map[string]int{}
+	if s.results == nil {
+		s.results, s.summary.PerProject = map[string]score.Result{}, map[string]int{}
 	}
+	s.audits = append(s.audits, run)
 	s.summary.PerProject[project.Subject] = 0
 	s.summary.Cost += run.Status.Usage.USD
-	if caveat := run.Caveat(); caveat != "" {
-		s.caveats = append(s.caveats, caveat)
-	}
 
-	var known []match.Item
+	var bugs []cases.Bug
 	for _, bug := range s.Track.Bugs {
 		if bug.Subject == project.Subject {
-			known = append(known, bug.item())
+			bugs = append(bugs, bug.labelled())
 		}
 	}
-	findings := slices.DeleteFunc(slices.Clone(run.Findings), func(f runs.Finding) bool { return !f.Survives() })
-	pairs, err := s.Matcher.Match(ctx, known, runs.Items(findings))
+	results, err := score.Score(ctx, run, bugs, s.Matcher)
 	if err != nil {
 		return err
 	}
 	explained := map[int]bool{} // by rank, which the reports of one fault share
-	for _, pair := range pairs {
-		id, f := known[pair.Known].ID, findings[pair.Found]
-		if best := s.known[id]; pair.Outcome > best.Outcome || pair.Outcome == best.Outcome && pair.InPlace && !best.InPlace {
-			s.known[id] = evidence{pair, f}
+	for _, result := range results {
+		// A subject may be audited at two commits, of which one holds the bug.
+		if earlier, ok := s.results[result.Bug.ID]; !ok || !earlier.FoundAfter() && (len(result.Matches) > 0 || len(earlier.Matches)+len(earlier.Doubts) == 0) {
+			s.results[result.Bug.ID] = result
 		}
-		explained[f.Rank] = explained[f.Rank] || pair.Outcome == match.Same
+		for _, found := range result.Matches {
+			explained[found.Rank] = true
+		}
 	}
-	for _, f := range findings {
-		if !explained[f.Rank] {
+	for _, f := range run.Findings {
+		if f.Survives() && !explained[f.Rank] {
 			explained[f.Rank] = true
 			s.addOther(project, f)
 		}
@@ -116,10 +110,11 @@ func (s *Scorecard) Summary() Summary {
 	summary.Name, summary.PerProject = "speca", maps.Clone(summary.PerProject)
 	summary.Detected, summary.Missed = []string{}, []string{}
 	for _, bug := range s.Track.Bugs {
-		switch found := s.known[bug.ID].Outcome == match.Same; {
+		result, ran := s.results[bug.ID]
+		switch found := ran && result.FoundAfter(); {
 		case found && bug.False:
 			summary.FP++
-		case !bug.counts() || !summary.ran(bug.Subject):
+		case !bug.counts() || !ran:
 		case !found:
 			summary.Missed = append(summary.Missed, bug.ID)
 		default:
@@ -135,26 +130,46 @@ func (s *Scorecard) Summary() Summary {
 // Report sets the result beside the published ones.
 func (s *Scorecard) Report() paper.Report {
 	report := s.Track.Compare([]Summary{s.Summary()})
-	report.Notes = append(report.Notes, s.caveats...)
+	report.Notes = append(report.Notes, runs.Caveats(s.audits)...)
 	report.Add(s.matches())
+	report.Add(score.Verdicts(s.audits))
 	return report
 }
 
-// matches lists each bug of the audited projects with its best finding, for a person to check.
+// matches lists each bug of the audited projects with its findings, for a person to check.
 func (s *Scorecard) matches() paper.Table {
-	table := paper.Table{Title: "Matches: check that each has the bug's root cause", Header: []string{"Bug", "Outcome", "Rank", "Finding", "Basis", "Title"}}
+	table := paper.Table{
+		Title:  "Matches: check that each has the bug's root cause",
+		Header: []string{"Bug", "Outcome", "Rank", "Verdict", "Finding", "Basis", "Title"},
+	}
 	for _, bug := range s.Track.Bugs {
-		best, ok := s.known[bug.ID]
-		outcome := map[match.Outcome]string{match.Same: "found", match.Doubtful: "in doubt, not counted"}[best.Outcome]
-		if bug.False {
-			outcome += " (a known false report)"
-		} else if bug.Disputed {
-			outcome += " (disputed)"
+		result, ran := s.results[bug.ID]
+		if !ran {
+			continue
 		}
-		if ok {
-			table.Add(bug.ID, outcome, best.finding.Rank, best.finding.ID, best.Basis, best.finding.Title)
-		} else if bug.counts() && s.summary.ran(bug.Subject) {
-			table.Add(bug.ID, "missed", "", "", "", "")
+		var remark string
+		if bug.False {
+			remark = " (a known false report)"
+		} else if bug.Disputed {
+			remark = " (disputed)"
+		}
+		add := func(outcome string, c score.Candidate) {
+			table.Add(bug.ID, outcome+remark, result.Place(c), c.Verdict, c.ID, c.Basis, c.Title)
+		}
+		if bug.counts() && !result.FoundAfter() {
+			table.Add(bug.ID, "missed", "", "", "", "", "")
+		}
+		for _, c := range result.Matches {
+			if c.Survives() {
+				add("found", c)
+			} else {
+				add("dropped by "+c.DroppedBy, c)
+			}
+		}
+		for _, c := range result.Open() {
+			if bug.counts() {
+				add("in doubt", c)
+			}
 		}
 	}
 	return table

@@ -77,7 +77,7 @@ func (t *Track) notes(results []Summary) []string {
 			notes = append(notes, fmt.Sprintf("%s covers only %s, and its recall counts no bug of the others.", result.Name, plain.Count(len(result.PerProject), "project")))
 		}
 		if result.Unjudged > 0 {
-			notes = append(notes, fmt.Sprintf("%s has %s that nobody has judged, which count against its precision.", result.Name, plain.Count(result.Unjudged, "finding")))
+			notes = append(notes, fmt.Sprintf("The precision of %s counts as false %s that nobody has judged.", result.Name, plain.Count(result.Unjudged, "finding")))
 		}
 	}
 	return notes

@@ -10,10 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"speca/internal/bench/match"
+	"speca/internal/bench/cases"
 	"speca/internal/bench/paper"
 	"speca/internal/plain"
-	"speca/internal/record"
 )
 
 // Track is a benchmark, as read from its data folder.
@@ -55,14 +54,14 @@ func (b Bug) counts() bool { return !b.Disputed && !b.False }
 
 var typeNames = map[string]string{"NPD": "Null pointer dereference", "MLK": "Memory leak", "UAF": "Use after free"}
 
-func (b Bug) item() match.Item {
-	item := match.Item{ID: b.ID, Title: typeNames[b.Type], Text: b.Description}
+func (b Bug) labelled() cases.Bug {
+	bug := cases.Bug{ID: b.ID, RootCause: b.Description, Impact: typeNames[b.Type]}
 	for function := range strings.SplitSeq(b.Function, "/") {
 		if function = strings.TrimSpace(function); function != "" {
-			item.Places = append(item.Places, record.Location{File: b.File, Symbol: function})
+			bug.Locations = append(bug.Locations, cases.Location{Path: b.File, Symbol: function})
 		}
 	}
-	return item
+	return bug
 }
 
 // Select returns the projects with these ids, in any case, or all of them for none.

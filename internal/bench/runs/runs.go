@@ -24,6 +24,7 @@ import (
 // Run is the audit of one target.
 type Run struct {
 	*finding.Target
+	Scope record.Scope
 	// Findings are in the order of the report, the dropped ones last.
 	Findings []Finding
 }
@@ -55,6 +56,19 @@ func Findings(all []Run) (findings []Finding) {
 	return findings
 }
 
+// Reports returns the ids of the reports that are merged into one finding with id, its own among them.
+func Reports(all []Run, id string) (ids []string) {
+	for _, run := range all {
+		named := slices.IndexFunc(run.Findings, func(f Finding) bool { return f.ID == id })
+		for _, f := range run.Findings {
+			if named >= 0 && f.Rank == run.Findings[named].Rank {
+				ids = append(ids, f.ID)
+			}
+		}
+	}
+	return ids
+}
+
 // Items gives findings as the matcher takes them.
 func Items(findings []Finding) []match.Item {
 	items := make([]match.Item, len(findings))
@@ -79,7 +93,14 @@ func Load(ctx context.Context, dir string) ([]Run, error) {
 			return nil, fmt.Errorf("cannot tell which repository %s is about: %w", dir, err)
 		}
 	}
+	scope, err := target.ReadScope(filepath.Join(dir, target.ScopeFile))
+	if err != nil {
+		return nil, err
+	}
 	loaded := From(results)
+	for i := range loaded {
+		loaded[i].Scope = scope
+	}
 	if !slices.ContainsFunc(loaded, func(run Run) bool { return run.Audited() }) {
 		return nil, fmt.Errorf("%s holds no results of phase 03; finish the audit with 'speca run' first", dir)
 	}
@@ -147,13 +168,14 @@ func RepoName(repo string) string {
 	return strings.Join(names[max(0, len(names)-2):], "/")
 }
 
-// Caveat says why the run's figures may be too low, or is empty.
-func (r Run) Caveat() string {
-	if r.Status.Stale > 0 {
-		return fmt.Sprintf("The code of %s has changed since its audit, so %d answers are left out.", r.Name, r.Status.Stale)
+// Caveats say why the figures of runs may be too low.
+func Caveats(all []Run) (caveats []string) {
+	for _, r := range all {
+		if r.Status.Stale > 0 {
+			caveats = append(caveats, fmt.Sprintf("The code of %s has changed since its audit, so %d answers are left out.", r.Name, r.Status.Stale))
+		} else if !r.Complete() {
+			caveats = append(caveats, fmt.Sprintf("The audit of %s is incomplete; 'speca status' says what is open.", r.Name))
+		}
 	}
-	if r.Complete() {
-		return ""
-	}
-	return fmt.Sprintf("The audit of %s is incomplete; 'speca status' says what is open.", r.Name)
+	return caveats
 }

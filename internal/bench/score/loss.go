@@ -10,6 +10,7 @@ import (
 	"speca/internal/bench/cases"
 	"speca/internal/finding"
 	"speca/internal/record"
+	"speca/internal/target"
 )
 
 // Step is a point on the way from a requirement to a reviewed finding.
@@ -19,13 +20,14 @@ type Step string
 const (
 	Statement Step = "statement" // 01a cut no statement from the requirement
 	Property  Step = "property"  // 01e made no property of the statement
-	Location  Step = "location"  // the property never met the faulty file
+	Location  Step = "location"  // no property or survey met the faulty file
 	Proof     Step = "proof"     // 03 did not report the bug
+	Survey    Step = "survey"    // nor did a survey, for a bug that breaks no written rule
 	Challenge Step = "challenge" // it was withdrawn
 	Gate      Step = "gate"      // 04 rejected it
 )
 
-var steps = []Step{Statement, Property, Location, Proof, Challenge, Gate}
+var steps = []Step{Statement, Property, Location, Proof, Survey, Challenge, Gate}
 
 // diagnose names the step that lost the bug: the one that dropped the match
 // that got furthest or, with no match, the first that failed on the way to one.
@@ -42,7 +44,11 @@ func (r Result) diagnose() (Step, string) {
 		return Challenge, r.Matches[0].DropReason
 	}
 	if r.Bug.Requirement == "" {
-		return Proof, "the bug breaks no written rule, and no survey reported it" + r.unexamined()
+		const unwritten = "the bug breaks no written rule"
+		if !slices.ContainsFunc(r.Bug.Locations, r.examined) {
+			return Location, unwritten + r.unexamined()
+		}
+		return Survey, unwritten + ", and no survey reported it" + r.unexamined()
 	}
 	if len(r.Run.Coverage) == 0 {
 		return Proof, "no finding reports it; the run keeps no statements, so an earlier step may be to blame"
@@ -93,9 +99,16 @@ func (r Result) faulty(file string) bool {
 	return slices.ContainsFunc(r.Bug.Locations, func(at cases.Location) bool { return at.Path == file })
 }
 
+// examined reports whether any task was shown the file of a place. The run lists the exceptions only within its scope.
+func (r Result) examined(at cases.Location) bool {
+	return target.InScope(r.Run.Scope, at.Path) && !slices.Contains(r.Run.Status.Unexamined, at.Path)
+}
+
 func (r Result) unexamined() string {
-	if i := slices.IndexFunc(r.Run.Status.Unexamined, r.faulty); i >= 0 {
-		return "; no task was shown " + r.Run.Status.Unexamined[i]
+	for _, at := range r.Bug.Locations {
+		if !r.examined(at) {
+			return "; no task was shown " + at.Path
+		}
 	}
 	return ""
 }

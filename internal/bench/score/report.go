@@ -10,17 +10,9 @@ import (
 	"speca/internal/finding"
 )
 
-// doubtsShown is how many doubtful findings are listed for a bug without a match.
-const doubtsShown = 3
-
 // Report lays out the results of one or more runs.
 func Report(scored []runs.Run, results []Result) paper.Report {
-	report := paper.Report{Title: "Runs against labelled bugs"}
-	for _, run := range scored {
-		if caveat := run.Caveat(); caveat != "" {
-			report.Notes = append(report.Notes, caveat)
-		}
-	}
+	report := paper.Report{Title: "Runs against labelled bugs", Notes: runs.Caveats(scored)}
 	before, after := metric.Share(results, Result.FoundBefore), metric.Share(results, Result.FoundAfter)
 	recall := paper.Table{Title: "Recall", Header: []string{"Before review", "After review"}}
 	recall.Add(before, after)
@@ -38,15 +30,15 @@ func Report(scored []runs.Run, results []Result) paper.Report {
 	causes := paper.Table{Title: "Root causes", Header: []string{"Bug", "Root cause"}}
 	for i, result := range results {
 		result.list(&matches, result.Matches)
+		result.list(&doubts, result.Open())
 		if !result.FoundAfter() {
-			result.list(&doubts, result.Doubts[:min(doubtsShown, len(result.Doubts))])
 			misses.Add(result.Bug.ID, result.Run.Name, result.LostAt, result.Why)
 		}
 		if !slices.ContainsFunc(results[:i], func(r Result) bool { return r.Bug.ID == result.Bug.ID }) {
 			causes.Add(result.Bug.ID, result.Bug.RootCause)
 		}
 	}
-	for _, table := range []paper.Table{causes, matches, doubts, misses, verdicts(scored)} {
+	for _, table := range []paper.Table{causes, matches, doubts, misses, Verdicts(scored)} {
 		report.Add(table)
 	}
 	return report
@@ -54,15 +46,20 @@ func Report(scored []runs.Run, results []Result) paper.Report {
 
 func (r Result) list(table *paper.Table, candidates []Candidate) {
 	for _, c := range candidates {
-		rank := "dropped"
-		if c.Survives() {
-			rank = fmt.Sprintf("%d of %d", c.Rank, faults(r.Run, runs.Finding.Survives))
-		}
-		table.Add(r.Bug.ID, r.Run.Name, rank, c.Verdict, c.ID, c.Basis, c.Title)
+		table.Add(r.Bug.ID, r.Run.Name, r.Place(c), c.Verdict, c.ID, c.Basis, c.Title)
 	}
 }
 
-func verdicts(scored []runs.Run) paper.Table {
+// Place says where a candidate stands in the run's report.
+func (r Result) Place(c Candidate) string {
+	if !c.Survives() {
+		return "dropped"
+	}
+	return fmt.Sprintf("%d of %d", c.Rank, faults(r.Run, runs.Finding.Survives))
+}
+
+// Verdicts counts the findings of each run by verdict.
+func Verdicts(scored []runs.Run) paper.Table {
 	table := paper.Table{Title: "Findings by verdict", Header: []string{"Target", "Verdict", "Findings"}}
 	for _, run := range scored {
 		for _, verdict := range finding.Verdicts {

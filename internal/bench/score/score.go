@@ -17,7 +17,8 @@ import (
 type Result struct {
 	Bug cases.Bug
 	Run runs.Run
-	// Matches report the bug, in the order of the run's report. Doubts may, the likeliest first.
+	// Matches report the bug, in the order of the run's report. Doubts may, the
+	// likeliest first. Both hold one report of each finding: the most alike.
 	Matches, Doubts []Candidate
 	// LostAt is empty for a bug that a finding still reports after review.
 	LostAt Step
@@ -27,7 +28,8 @@ type Result struct {
 // Candidate is a finding, and what ties it to a bug.
 type Candidate struct {
 	runs.Finding
-	Basis string
+	Basis   string
+	inPlace bool
 }
 
 // FoundBefore reports whether the bug reached the review.
@@ -74,25 +76,40 @@ func Score(ctx context.Context, run runs.Run, bugs []cases.Bug, matcher match.Ma
 	if err != nil {
 		return nil, err
 	}
-	// Of the doubts, those at the bug's place come first.
-	for _, inPlace := range []bool{true, false} {
-		for _, pair := range pairs {
-			result, candidate := &results[pair.Known], Candidate{run.Findings[pair.Found], pair.Basis}
-			switch {
-			case pair.InPlace != inPlace:
-			case pair.Outcome == match.Same:
-				result.Matches = append(result.Matches, candidate)
-			default:
-				result.Doubts = append(result.Doubts, candidate)
-			}
-		}
+	for _, pair := range pairs {
+		results[pair.Known].add(Candidate{run.Findings[pair.Found], pair.Basis, pair.InPlace}, pair.Outcome)
 	}
 	for i := range results {
 		result := &results[i]
 		slices.SortStableFunc(result.Matches, func(a, b Candidate) int { return a.Rank - b.Rank })
+		result.Doubts = slices.Concat(result.doubts(func(c Candidate) bool { return c.inPlace }), result.doubts(func(c Candidate) bool { return !c.inPlace }))
 		result.LostAt, result.Why = result.diagnose()
 	}
 	return results, nil
+}
+
+// add takes candidates surest first, and keeps the first report of each finding.
+func (r *Result) add(candidate Candidate, outcome match.Outcome) {
+	same := func(c Candidate) bool { return c.Rank == candidate.Rank }
+	switch {
+	case slices.ContainsFunc(r.Matches, same) || slices.ContainsFunc(r.Doubts, same):
+	case outcome == match.Same:
+		r.Matches = append(r.Matches, candidate)
+	default:
+		r.Doubts = append(r.Doubts, candidate)
+	}
+}
+
+func (r Result) doubts(wanted func(Candidate) bool) []Candidate {
+	return slices.DeleteFunc(slices.Clone(r.Doubts), func(c Candidate) bool { return !wanted(c) })
+}
+
+// Open returns the likeliest of the doubts that would change the result: any for
+// a miss, and otherwise those at the bug's place that rank above its best match.
+func (r Result) Open() []Candidate {
+	const most = 3
+	open := r.doubts(func(c Candidate) bool { return !r.FoundAfter() || c.inPlace && c.Rank < r.Matches[0].Rank })
+	return open[:min(most, len(open))]
 }
 
 func places(bug cases.Bug) []record.Location {

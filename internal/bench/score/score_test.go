@@ -93,3 +93,44 @@ func TestForFindsABugInAnotherImplementation(t *testing.T) {
 		t.Errorf("got %+v", held)
 	}
 }
+
+func scoreOne(t *testing.T, results *record.Results, scope record.Scope, bug cases.Bug) Result {
+	t.Helper()
+	run := runs.From([]*record.Results{results})[0]
+	run.Scope = scope
+	scored, err := Score(t.Context(), run, []cases.Bug{bug}, match.Matcher{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scored[0]
+}
+
+func TestAnUnwrittenRuleIsLostAtSurveyOrLocation(t *testing.T) {
+	unwritten := bug
+	unwritten.Requirement = ""
+	for name, c := range map[string]struct {
+		results record.Results
+		scope   record.Scope
+		want    Step
+	}{
+		"examined":     {want: Survey},
+		"unexamined":   {results: record.Results{Status: record.Status{Unexamined: []string{"conn.go"}}}, want: Location},
+		"out of scope": {scope: record.Scope{InPaths: []string{"server/**"}}, want: Location},
+	} {
+		if got := scoreOne(t, &c.results, c.scope, unwritten); got.LostAt != c.want {
+			t.Errorf("%s: lost at %s (%s), want %s", name, got.LostAt, got.Why, c.want)
+		}
+	}
+}
+
+func TestMergedReportsAreOneMatch(t *testing.T) {
+	results := reported()
+	again := results.Audits[0].Candidates[0]
+	again.ID = "F2"
+	results.Audits = append(results.Audits, record.AuditItem{PropertyID: "R", Verdict: record.Finding, Candidates: []record.Candidate{again}})
+	results.Reviews = append(results.Reviews, record.ReviewItem{PropertyID: "R", FindingID: "F2", Verdict: record.ConfirmedVulnerability, Severity: record.Low})
+	got := scoreOne(t, results, record.Scope{}, bug)
+	if open := got.Open(); len(got.Run.Findings) != 3 || len(got.Matches) != 1 || len(open) != 1 || open[0].ID != "G" {
+		t.Errorf("%d reports gave the matches %+v and the doubts %+v", len(got.Run.Findings), got.Matches, open)
+	}
+}
