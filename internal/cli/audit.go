@@ -52,7 +52,7 @@ func (a *app) auditOptions(ctx context.Context, flags *runFlags, repos []string,
 	if len(repos) == 0 {
 		return pipeline.Options{}, exitf(exitUsage, "name the repository to audit, as in `speca audit . --spec SPEC.md`")
 	}
-	w, err := a.workspace(ctx, repos...)
+	w, err := a.workspace(ctx)
 	if err != nil {
 		return pipeline.Options{}, err
 	}

@@ -121,7 +121,7 @@ func (a *app) describeTarget(ctx context.Context, given record.TargetInfo) (reco
 	if info.Specs, err = setup.Specs(given.Specs); err != nil || target.IsURL(info.Repo) {
 		return info, nil, err
 	}
-	w, err := a.workspace(ctx, info.Repo)
+	w, err := a.workspace(ctx)
 	if err != nil {
 		return info, nil, err
 	}

@@ -12,12 +12,10 @@ import (
 
 // workspace is the output directory and the cache. The default directory is
 // refused if it came with a repository, whose author could have planted results in it.
-func (a *app) workspace(ctx context.Context, repos ...string) (pipeline.Workspace, error) {
-	for _, repo := range append(repos, ".") {
-		if !a.namedOutput && target.Tracks(ctx, repo, a.outputDir) {
-			return pipeline.Workspace{}, fmt.Errorf("%s is tracked by the repository, which could have planted results in it; "+
-				"choose another --output-dir, or name this one with --output-dir if you trust it", a.outputDir)
-		}
+func (a *app) workspace(ctx context.Context) (pipeline.Workspace, error) {
+	if !a.namedOutput && target.Tracks(ctx, a.outputDir) {
+		return pipeline.Workspace{}, fmt.Errorf("%s is tracked by the repository, which could have planted results in it; "+
+			"choose another --output-dir, or name this one with --output-dir if you trust it", a.outputDir)
 	}
 	cache, err := cacheDir()
 	return pipeline.Workspace{Dir: store.Dir(a.outputDir), CacheDir: cache}, err

@@ -33,8 +33,8 @@ type shape struct {
 // usual gives the shape of tasks that cannot be planned yet.
 var usual = map[*task.Kind]shape{
 	derive.Kind:         {items: 70, bytes: 18 << 10},
-	audit.ProveKind:     {items: 16, bytes: 110 << 10},
-	audit.SurveyKind:    {items: 6, bytes: 120 << 10},
+	audit.ProveKind:     {items: 16, bytes: 90 << 10},
+	audit.SurveyKind:    {items: 6, bytes: 96 << 10},
 	audit.ChallengeKind: {items: 6, bytes: 36 << 10},
 	review.Kind:         {items: 6, bytes: 32 << 10},
 }

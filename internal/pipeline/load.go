@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"speca/internal/brief"
@@ -116,7 +117,7 @@ func findingIDs(records record.Records) (ids []string) {
 // standing holds files against the code, if it is at hand and has changed since the last run.
 func (w Workspace) standing(ctx context.Context, last status, files []store.File, results *record.Results) ([]*answer, error) {
 	var changed *Target
-	if last.Root != "" {
+	if filepath.IsAbs(last.Root) {
 		// Results outlive their checkout, so one that cannot be opened is no error.
 		if tree, err := w.OpenTree(ctx, last.Root, ""); err == nil {
 			results.Root = tree.Root

@@ -29,7 +29,7 @@ func loadNamed(ctx context.Context, dir, cacheDir string) ([]*record.Results, er
 		if target.IsURL(status.Root) {
 			return nil, fmt.Errorf("%s gives a URL as the root of the code, which speca never writes; remove that field", path)
 		}
-		tracked = tracked || status.Root != "" && target.Tracks(ctx, string(w.TargetDir(name)), path)
+		tracked = tracked || status.Root != "" && target.Tracks(ctx, path)
 	}
 	all, err := pipeline.Load(ctx, dir, cacheDir)
 	if tracked {

@@ -108,7 +108,7 @@ func TestNothingThatTheRepositoryConfiguresIsRun(t *testing.T) {
 		_, err := open(t, options).Changes(t.Context(), "main")
 		must(t, err)
 	}
-	Tracks(t.Context(), dir, filepath.Join(dir, "a.go"))
+	Tracks(t.Context(), filepath.Join(dir, "a.go"))
 	equal(t, "speca ran the script", exists(marker), false)
 	runGit(t, dir, "status")
 	equal(t, "plain git ran the script", exists(marker), true)
@@ -120,12 +120,11 @@ func TestTracks(t *testing.T) {
 	commit(t, dir, "src/a.go", "a", "planted/TARGET_INFO.json", "{}")
 	write(t, dir, "own/TARGET_INFO.json", "{}")
 	for output, want := range map[string]bool{"planted": true, "linked": true, "own": false, "absent": false, "..": false} {
-		equal(t, output, Tracks(t.Context(), dir, filepath.Join(dir, output)), want)
-		equal(t, output+", from a subdirectory", Tracks(t.Context(), dir+"/src", filepath.Join(dir, output)), want)
+		equal(t, output, Tracks(t.Context(), filepath.Join(dir, output)), want)
 	}
 	t.Setenv("PATH", "")
-	equal(t, "a repository, without git", Tracks(t.Context(), dir, filepath.Join(dir, "own")), true)
-	equal(t, "a plain directory", Tracks(t.Context(), dir, t.TempDir()), false)
+	equal(t, "a repository, without git", Tracks(t.Context(), filepath.Join(dir, "own")), true)
+	equal(t, "a plain directory", Tracks(t.Context(), t.TempDir()), false)
 }
 
 func TestTracksAsksTheRepositoryThatHoldsTheDirectory(t *testing.T) {
@@ -134,12 +133,10 @@ func TestTracksAsksTheRepositoryThatHoldsTheDirectory(t *testing.T) {
 	commit(t, dir, "bare/HEAD", "ref: refs/heads/main\n", "bare/objects/x", "", "bare/refs/x", "", "bare/outputs/TRIAGE.json", "{}")
 	write(t, dir, "module/own/TRIAGE.json", "{}")
 	for output, want := range map[string]bool{"module": true, "module/outputs": true, "module/own": false, "bare/outputs": true} {
-		for _, repo := range []string{dir, dir + "/bare", t.TempDir()} {
-			equal(t, output+" from "+repo, Tracks(t.Context(), repo, filepath.Join(dir, output)), want)
-		}
+		equal(t, output, Tracks(t.Context(), filepath.Join(dir, output)), want)
 	}
 	t.Setenv("PATH", "")
-	equal(t, "a subdirectory, without git", Tracks(t.Context(), dir+"/bare", dir+"/bare/outputs"), true)
+	equal(t, "a subdirectory, without git", Tracks(t.Context(), dir+"/bare/outputs"), true)
 }
 
 func TestACommittedBareRepositoryGivesNoHistory(t *testing.T) {

@@ -150,7 +150,7 @@ func blobName(data []byte) string {
 // or another, tracks dir (as a link or submodule) or a file in it. An output
 // directory that it tracks was supplied by the repository's author. Tracks is
 // true for an existing dir in a repository that git cannot read.
-func Tracks(ctx context.Context, _, dir string) bool {
+func Tracks(ctx context.Context, dir string) bool {
 	dir, err := filepath.Abs(dir)
 	if _, missing := os.Lstat(dir); err != nil || missing != nil {
 		return false

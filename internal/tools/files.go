@@ -19,7 +19,8 @@ func (b *Box) files(query record.Query) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	return listing(files).result(query), nil
+	lasting := slices.DeleteFunc(slices.Clone(files), func(file target.File) bool { return incidental(query, file) })
+	return result{listing(files).String(), listing(lasting).result(query).read}, nil
 }
 
 func (b *Box) listSource() result {

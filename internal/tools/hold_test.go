@@ -24,6 +24,7 @@ func TestHold(t *testing.T) {
 		"nothing":    {Tool: Search, Text: "limit"},
 		"definition": {Tool: Definition, Text: "Check"},
 		"callers":    {Tool: Callers, Text: "Check"},
+		"files":      {Tool: Files},
 		"outline":    {Tool: outline},
 	}
 	before := newBox(t, "conn.go", conn)
@@ -34,14 +35,15 @@ func TestHold(t *testing.T) {
 	}{
 		{"none", []string{"conn.go", conn}, ""},
 		{"blank lines and line ends", []string{"conn.go", "\n" + strings.ReplaceAll(conn, "{\n", "{ \r\n\r\n")}, ""},
+		{"a report saved beside it", []string{"conn.go", conn, "report.md", "Check: masked, with no limit\n", "report.csv", "masked"}, ""},
 		{"code above", []string{"conn.go", strings.Replace(conn, "\n\n", "\n\nvar x = 1\n\n", 1)}, "whole"},
 		{"code below", []string{"conn.go", conn + "var x = 1\n"}, "whole"},
 		{"an edit", []string{"conn.go", strings.Replace(conn, "!masked", "masked", 1)}, "definition range search whole"},
 		{"a line within", []string{"conn.go", strings.Replace(conn, "\t}\n", "\t}\n\tlimit()\n", 1)}, "definition nothing range whole"},
 		{"lines swapped", []string{"conn.go", strings.NewReplacer("\t\treturn false", "\treturn true", "\treturn true", "\t\treturn false").Replace(conn)}, "definition range whole"},
-		{"a new caller", []string{"conn.go", conn, "new.go", "package ws\nfunc f(c *Conn) { c.Check(false) }\n"}, "absent callers outline"},
-		{"a new test", []string{"conn.go", conn, "a_test.go", "package ws\n"}, ""},
-		{"a new name", []string{"other.go", conn}, "callers definition outline range search whole"},
+		{"a new caller", []string{"conn.go", conn, "new.go", "package ws\nfunc f(c *Conn) { c.Check(false) }\n"}, "absent callers files outline"},
+		{"a new test", []string{"conn.go", conn, "a_test.go", "package ws\n"}, "files"},
+		{"a new name", []string{"other.go", conn}, "callers definition files outline range search whole"},
 	} {
 		after := newBox(t, c.files...)
 		var lapsed []string

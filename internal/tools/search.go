@@ -57,9 +57,16 @@ func (b *Box) search(query record.Query) (result, error) {
 	if err := group.Wait(); err != nil {
 		return result{}, err
 	}
-	var p page
-	err = b.list(&p, found, noMatch(query))
-	return p.result(query), err
+	var shown, kept page
+	lasting := slices.DeleteFunc(slices.Clone(found), func(f fileHits) bool { return incidental(query, f.file) })
+	err = errors.Join(b.list(&shown, found, noMatch(query)), b.list(&kept, lasting, noMatch(query)))
+	return result{shown.String(), kept.result(query).read}, err
+}
+
+// incidental reports a file that is not code and that a query met only by looking everywhere.
+// No verdict rests on those, or saving a report or a note in the repository would reopen the audit.
+func incidental(query record.Query, file target.File) bool {
+	return query.Path == "" && (file.Class == target.Doc || file.Class == target.Other)
 }
 
 // isData reports a file that would fill a search with noise: test data, or one too large to be configuration.

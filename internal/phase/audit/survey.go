@@ -20,7 +20,7 @@ var surveyPrompt string
 var SurveyKind = &task.Kind{Name: "survey", Phase: record.Audit, Prompt: surveyPrompt, Schema: task.SchemaOf[SurveyAnswer](), Tools: true, TokensPerItem: 600}
 
 // surveyText is how much of the specification a survey is shown.
-const surveyText = 40 << 10
+const surveyText = 16 << 10
 
 // SurveyAnswer is the model's answer to a SurveyKind task.
 type SurveyAnswer struct {

@@ -11,8 +11,9 @@ import (
 const (
 	// unitSize is the most properties that one task proves.
 	unitSize = 20
-	// codePerProperty is how many bytes of code each property of a unit pays for.
-	codePerProperty = 8 << 10
+	// codePerProperty is how many bytes of code each property of a unit pays for,
+	// and wholePerProperty how many if that buys the whole target.
+	codePerProperty, wholePerProperty = 4500, 12 << 10
 	// leastCode is what even a unit of one is shown.
 	leastCode = 12 << 10
 )
@@ -40,7 +41,7 @@ func (a *Auditor) units(subjects []Subject, whole bool) [][]Subject {
 		}
 		slices.SortStableFunc(sections, func(x, y []Subject) int { return cmp.Compare(homes[x[0].ID], homes[y[0].ID]) })
 	}
-	size := max(1, min(unitSize, a.Room/codePerProperty))
+	size := max(1, min(unitSize, a.Room/(2*codePerProperty)))
 	var parts [][]Subject
 	for _, section := range sections {
 		count := (len(section) + size - 1) / size
@@ -57,7 +58,7 @@ func (a *Auditor) units(subjects []Subject, whole bool) [][]Subject {
 // The first unit writes it to the provider's cache, and the others read it at a tenth.
 func (a *Auditor) showsWhole(properties int) bool {
 	cost := a.size*5/4 + a.size/10*(properties/unitSize)
-	return a.Small() && cost <= max(leastCode*4, codePerProperty*3/2*properties)
+	return a.Small() && cost <= max(leastCode*4, wholePerProperty*properties)
 }
 
 func (a *Auditor) section(subject Subject) *record.Section {
