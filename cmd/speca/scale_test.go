@@ -13,15 +13,17 @@ import (
 )
 
 // BenchmarkPhase03 measures the process that runs phase 03, from start to exit,
-// against a model that takes a second a call. Run it with -benchtime 1x.
+// against a model that takes a fixed time a call. Run it with -benchtime 1x.
 func BenchmarkPhase03(b *testing.B) {
-	const latency = time.Second
-	for _, size := range []struct{ properties, inFlight int }{{1000, 8}, {1000, 64}, {10000, 64}, {20000, 1000}} {
+	for _, size := range []struct {
+		properties, inFlight int
+		latency              time.Duration
+	}{{1000, 8, time.Second}, {1000, 64, time.Second}, {10000, 64, time.Second}, {20000, 1000, 10 * time.Second}} {
 		b.Run(fmt.Sprintf("properties=%d/in-flight=%d", size.properties, size.inFlight), func(b *testing.B) {
 			r := newRig(b, size.properties, func(request fake.Request) fake.Reply {
 				reply := fake.Respond(request)
 				if strings.HasPrefix(request.System, "# Task: prove") || strings.HasPrefix(request.System, "# Task: challenge") {
-					reply.Latency = latency
+					reply.Latency = size.latency
 				}
 				return reply
 			})
@@ -43,7 +45,7 @@ func BenchmarkPhase03(b *testing.B) {
 				}
 				b.ReportMetric((process.UserTime()+process.SystemTime()).Seconds()*1000/n, "cpu-ms/property")
 				b.ReportMetric(peak, "peak-MB")
-				b.ReportMetric(wall.Seconds()/(rounds*latency.Seconds()), "wall/ideal")
+				b.ReportMetric(wall.Seconds()/(rounds*size.latency.Seconds()), "wall/ideal")
 				b.ReportMetric((priced(after)-priced(before))/1000/n, "KB/property")
 				b.ReportMetric(float64(after.Peak), "peak-in-flight")
 			}
