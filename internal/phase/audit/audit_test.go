@@ -121,10 +121,12 @@ func TestSurveysRepeatWhileTheyFindSomething(t *testing.T) {
 
 func TestALargeFileIsSurveyedInPartsThatFitAndLeaveNothingOut(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
-	source := "package big\n"
+	var text strings.Builder
+	text.WriteString("package big\n")
 	for i := range 300 {
-		source += fmt.Sprintf("func f%d() {\n%s}\n", i, strings.Repeat("\tg(`"+strings.Repeat("x", random.Intn(1+i*i/100))+"`)\n", random.Intn(9)))
+		fmt.Fprintf(&text, "func f%d() {\n%s}\n", i, strings.Repeat("\tg(`"+strings.Repeat("x", random.Intn(1+i*i/100))+"`)\n", random.Intn(9)))
 	}
+	source := text.String()
 	spec, target := fixture.Audit(t, "-- spec.md --\nA peer MUST wait.\n-- big.go --\n"+source)
 	const limit = 20 << 10
 	next := 1
