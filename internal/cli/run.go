@@ -78,7 +78,13 @@ func (a *app) run(ctx context.Context, flags *runFlags, options pipeline.Options
 	if err != nil {
 		return err
 	}
-	failing, stale, err := a.summarise(ctx, options.Phases[len(options.Phases)-1] >= record.Audit && !a.json, flags.failOn)
+	show := options.Phases[len(options.Phases)-1] >= record.Audit && !a.json
+	if show && summary.Open > 0 && options.Runtime == agent.Runtime(agent.None) {
+		if err := a.printMaps(ctx, options.Workspace); err != nil {
+			return err
+		}
+	}
+	failing, stale, err := a.summarise(ctx, show, flags.failOn)
 	if err != nil {
 		return err
 	}

@@ -95,3 +95,18 @@ func (a *app) trace(ctx context.Context, w pipeline.Workspace, info record.Targe
 	}
 	return resolve.New(index, &spec, record.Scope{}).Trace(top), nil
 }
+
+// printMaps shows what an audit can tell without a model, for each of its targets.
+func (a *app) printMaps(ctx context.Context, w pipeline.Workspace) error {
+	all, err := a.results(ctx)
+	for _, results := range all {
+		index, err := w.OpenIndex(ctx, record.TargetInfo{Repo: results.Root})
+		if err != nil {
+			return err
+		}
+		if err := trace.WriteOverview(a.stdout, resolve.New(index, &results.Spec, record.Scope{}).Trace(1)); err != nil {
+			return err
+		}
+	}
+	return err
+}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -40,6 +41,30 @@ func WriteText(w io.Writer, links []resolve.Link) error {
 		fmt.Fprintln(out)
 	}
 	writeSummary(out, links)
+	return out.Flush()
+}
+
+// WriteOverview prints the functions that most statements point to, and then what needs attention.
+func WriteOverview(w io.Writer, links []resolve.Link) error {
+	const most = 10
+	var places []record.Location
+	count := map[record.Location]int{}
+	for _, link := range links {
+		for _, best := range link.Locations[:min(len(link.Locations), 1)] {
+			if count[best]++; count[best] == 1 {
+				places = append(places, best)
+			}
+		}
+	}
+	slices.SortStableFunc(places, func(a, b record.Location) int { return count[b] - count[a] })
+	var lines []string
+	for _, place := range places[:min(len(places), most)] {
+		lines = append(lines, fmt.Sprintf("%s %s (%s)", place, place.Symbol, plain.Count(count[place], "statement")))
+	}
+	out := bufio.NewWriter(w)
+	writeList(out, "Code that the specification points to most; `speca trace` has the whole map", lines)
+	writeSummary(out, links)
+	fmt.Fprintln(out)
 	return out.Flush()
 }
 
