@@ -8,6 +8,7 @@ import (
 	"speca/internal/phase/derive"
 	"speca/internal/phase/review"
 	"speca/internal/record"
+	"speca/internal/target"
 	"speca/internal/task"
 )
 
@@ -43,6 +44,8 @@ var usual = map[*task.Kind]shape{
 type forecast struct {
 	*Estimate
 	perItem map[*task.Kind]float64
+	// code is the size of the largest target, which no task can show or look up more than.
+	code float64
 }
 
 // Forecast estimates a run without spending or storing anything.
@@ -78,7 +81,12 @@ func (r *run) estimate() forecast {
 	projected[audit.ChallengeKind] = (projected[audit.ProveKind]+items(planned[audit.ProveKind]))*findingsPerProperty + surveys*findingsPerSurvey
 	projected[review.Kind] = projected[audit.ChallengeKind] + items(planned[audit.ChallengeKind])
 
-	f := forecast{&Estimate{ByPhase: []PhaseEstimate{}}, map[*task.Kind]float64{}}
+	f := forecast{Estimate: &Estimate{ByPhase: []PhaseEstimate{}}, perItem: map[*task.Kind]float64{}}
+	for _, s := range r.sessions {
+		if s.target != nil {
+			f.code = max(f.code, float64(sizeOf(s.target.Sources())))
+		}
+	}
 	for _, phase := range r.Phases {
 		line := PhaseEstimate{Phase: phase}
 		for _, kind := range kinds {
@@ -93,6 +101,13 @@ func (r *run) estimate() forecast {
 	return f
 }
 
+func sizeOf(files []target.File) (bytes int64) {
+	for _, file := range files {
+		bytes += file.Size
+	}
+	return bytes
+}
+
 func items(jobs []job) (n float64) {
 	for _, j := range jobs {
 		n += float64(len(j.Items))
@@ -105,6 +120,9 @@ func (f forecast) add(line *PhaseEstimate, kind *task.Kind, jobs []job, projecte
 	typical := usual[kind]
 	if len(jobs) > 0 {
 		typical = measure(jobs)
+	} else if kind.Tools {
+		const otherData = 8 << 10
+		typical.bytes = min(typical.bytes, f.code+otherData)
 	}
 	count := items(jobs) + projected
 	if count == 0 {
@@ -117,8 +135,9 @@ func (f forecast) add(line *PhaseEstimate, kind *task.Kind, jobs []job, projecte
 		CacheWrite: int(prefix + own*tasks), CacheRead: int(prefix * (tasks - 1)), Output: int(count) * kind.TokensPerItem * thinking,
 	}
 	if kind.Tools {
-		usage.CacheWrite += int(tasks * toolTurns * toolTokens)
-		usage.CacheRead += int(tasks * toolTurns * (prefix + own + toolTokens))
+		looked := min(toolTokens, f.code/task.BytesPerToken)
+		usage.CacheWrite += int(tasks * toolTurns * looked)
+		usage.CacheRead += int(tasks * toolTurns * (prefix + own + looked))
 	}
 	line.Tasks += int(tasks)
 	line.InputTokens += usage.CacheWrite + usage.CacheRead

@@ -35,6 +35,12 @@ var errStore = errors.New("cannot store an answer")
 // urgent reports whether the job finishes a finding that has been paid for already.
 func (j job) urgent() bool { return j.Kind.SecondOpinion }
 
+// splits reports whether the job's halves may succeed where it failed. If the money
+// is too little for a whole unit or review, part of one is worth more than nothing.
+func (j job) splits(err error) bool {
+	return j.Split != nil && (errors.Is(err, task.ErrTooLong) || errors.Is(err, task.ErrBudget) && j.Kind.Phase >= record.Audit)
+}
+
 func (j job) call() task.Call {
 	s := j.session
 	return task.Call{
@@ -88,7 +94,7 @@ func (j job) conclude(call task.Call, entry replay.Entry, answer task.Answer, er
 	s, result := j.session, outcome{job: j, usage: answer.Usage, err: err}
 	entry.Task, entry.Spec, entry.Tree, entry.Time = call.Name, call.Spec, call.Tree, time.Now().UTC()
 	entry.Model, entry.Usage = answer.Model, answer.Usage
-	entry.Split = errors.Is(err, task.ErrTooLong) && j.Split != nil
+	entry.Split = j.splits(err)
 	if err != nil && !entry.Split {
 		return result
 	}

@@ -6,12 +6,15 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"speca/internal/brief"
 	"speca/internal/phase/audit"
 	"speca/internal/phase/review"
 	"speca/internal/record"
+	"speca/internal/spec/source"
 	"speca/internal/store"
+	"speca/internal/target"
 	"speca/internal/upstream"
 )
 
@@ -70,10 +73,29 @@ func (w Workspace) load(ctx context.Context, name string, sharded bool) (*record
 			return &results.Records
 		})
 	}
+	results.Status.Open = append(results.Status.Open, w.editedInputs(name, last, results.Spec)...)
 	if sharded {
 		takeInOtherShards(results, answers)
 	}
 	return results, nil
+}
+
+// editedInputs lists, as work to do, the scope and the local documents that have changed since the last run.
+func (w Workspace) editedInputs(name string, last status, spec record.Specification) []record.OpenTask {
+	var edited []string
+	for _, document := range spec.Documents {
+		if filepath.IsAbs(document.URL) && source.Edited(document.URL, document.SHA256) {
+			edited = append(edited, document.Name)
+		}
+	}
+	if scope, err := w.scope(name); last.Scope != "" && (err != nil || digestOf(scope) != last.Scope) {
+		edited = append(edited, target.ScopeFile)
+	}
+	if edited == nil {
+		return nil
+	}
+	cause := "out of date: " + strings.Join(edited, ", ") + " changed after the last run"
+	return []record.OpenTask{{Phase: record.Discover, Kind: record.Discover.Name(), Items: edited, Cause: cause}}
 }
 
 // takeInOtherShards corrects one shard's status for the files that were copied beside it.

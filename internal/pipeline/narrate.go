@@ -67,6 +67,9 @@ func (r *run) describe() {
 		if s.changes != nil {
 			r.say(s, "Only the change since %s is audited: %s.", r.Since, plain.Count(len(s.changes), "file"))
 		}
+		if file := r.hiddenCode(s.target.Tree.Root); file != "" {
+			r.warn(s, record.Resolve, "the output directory %s holds source code, such as %s, which is not audited", r.Dir, file)
+		}
 		for _, warning := range s.target.Index.Warnings() {
 			r.warn(s, record.Resolve, "%s", warning)
 		}

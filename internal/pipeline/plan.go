@@ -124,7 +124,8 @@ func (s *session) planVerdicts() (audits, reviews task.Plan) {
 	s.elsewhere = nil
 	var constants task.Plan
 	for _, item := range s.resolver.Constants() {
-		if item.Property.Severity.Rank() >= s.MinSeverity.Rank() {
+		touched := s.changes == nil || slices.ContainsFunc(item.Candidates[0].Citations, func(c record.Citation) bool { return s.changed(c.File) })
+		if touched && item.Property.Severity.Rank() >= s.MinSeverity.Rank() {
 			constants.Done.Audits = append(constants.Done.Audits, item)
 		}
 	}

@@ -37,6 +37,8 @@ type run struct {
 	phases   map[record.Phase]*phaseState
 	// halt is what stops new tasks from starting, and unfunded the last refusal for lack of money.
 	halt, unfunded error
+	// broke is set once even the smallest proof or review does not fit, so more properties would be of no use.
+	broke bool
 }
 
 // Run does the open tasks of the phases asked for. It is safe to run again after any failure.
@@ -156,7 +158,7 @@ func (r *run) checkShard() error {
 // money left over funds more of the specification, a survey may earn another
 // pass, and a finding in one target is looked for in the others.
 func (r *run) advance(ctx context.Context) {
-	for answered := -1; r.stats.Answered > answered && r.halt == nil; {
+	for answered := -1; r.stats.Answered > answered && r.halt == nil && !r.broke; {
 		answered = r.stats.Answered
 		for _, phase := range []record.Phase{record.Extract, record.Derive} {
 			// One target after another: all but the first find the answers in the cache.

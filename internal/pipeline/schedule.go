@@ -97,7 +97,7 @@ func (r *run) receive(ctx context.Context, result outcome) []job {
 		s.enter(result.stored)
 		r.progress(result)
 		return s.untried(s.followUps(result.stored.Records))
-	case errors.Is(err, task.ErrTooLong) && result.Split != nil:
+	case result.splits(err) && (!r.broke || errors.Is(err, task.ErrTooLong)):
 		state.total--
 		return s.untried(result.Split())
 	case errors.Is(err, errStore) && ctx.Err() == nil:
@@ -109,7 +109,7 @@ func (r *run) receive(ctx context.Context, result outcome) []job {
 	case errors.Is(err, task.ErrFatal), errors.Is(err, task.ErrBreaker):
 		r.halt = err
 	case errors.Is(err, task.ErrBudget):
-		r.unfunded = err
+		r.unfunded, r.broke = err, r.broke || result.Kind.Phase >= record.Audit
 	case !errors.Is(err, task.ErrDeferred):
 		r.stats.Failed++
 		r.warn(s, result.Kind.Phase, "%s is not checked: %v", result.Name(), err)

@@ -18,8 +18,12 @@ type status struct {
 	// Root is where the target's files were, and Tree their digest.
 	Root string `json:"root,omitempty"`
 	Tree string `json:"tree,omitempty"`
+	// Scope is the digest of the scope that the run went by.
+	Scope string `json:"scope,omitempty"`
 	record.Status
 }
+
+func digestOf(scope record.Scope) string { return record.Digest(string(target.EncodeScope(scope))) }
 
 // settle brings the output directories up to date with the plans, and sums them up.
 func (r *run) settle() (Summary, error) {
@@ -42,6 +46,9 @@ func (r *run) settle() (Summary, error) {
 		defer r.tally(true)
 	}
 	for i, s := range r.sessions {
+		if s.target != nil {
+			statuses[i].Unexamined = s.unexamined()
+		}
 		if err := errors.Join(s.publish(), store.Write(s.dir.Path(store.StatusFile), statuses[i])); err != nil {
 			return summary, err
 		}
@@ -59,7 +66,7 @@ func (r *run) tally(redoing bool) {
 }
 
 func (r *run) status(s *session) status {
-	result := status{FormatVersion: record.FormatVersion, Status: record.Status{Since: s.Since, Replayed: s.replaying(), Usage: r.usage}}
+	result := status{FormatVersion: record.FormatVersion, Scope: digestOf(s.scope), Status: record.Status{Since: s.Since, Replayed: s.replaying(), Usage: r.usage}}
 	for _, phase := range s.phases() {
 		for _, t := range s.plan(phase).Open {
 			result.Open = append(result.Open, record.OpenTask{Phase: phase, Kind: t.Kind.Name, Items: t.Items, Cause: r.cause(s, t)})
@@ -71,7 +78,6 @@ func (r *run) status(s *session) status {
 	if s.target != nil {
 		tree := s.target.Tree
 		result.Root, result.Tree, result.Commit, result.LeftOut = tree.Root, s.treeDigest, tree.Commit, tree.LeftOut
-		result.Unexamined = s.unexamined()
 	}
 	return result
 }

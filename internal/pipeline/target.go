@@ -48,6 +48,20 @@ func (w Workspace) OpenIndex(ctx context.Context, info record.TargetInfo) (*code
 	return w.index(ctx, tree)
 }
 
+// hiddenCode names a source file that is left out of the tree at root for being in the output directory.
+func (w Workspace) hiddenCode(root string) (file string) {
+	if inside, err := filepath.Rel(root, target.RealPath(string(w.Dir))); err == nil && filepath.IsLocal(inside) {
+		_ = fs.WalkDir(os.DirFS(string(w.Dir)), ".", func(name string, _ fs.DirEntry, _ error) error { // it can only be skipped
+			if target.Language(name) == "" {
+				return nil
+			}
+			file = name
+			return fs.SkipAll
+		})
+	}
+	return file
+}
+
 // OpenTree lists a target's files, without indexing them.
 func (w Workspace) OpenTree(ctx context.Context, repo, commit string) (*target.Tree, error) {
 	output, err := filepath.Abs(string(w.Dir))

@@ -8,6 +8,8 @@ type Specification struct {
 	Documents     []Document `json:"found_specs"`
 	// FromTarget is set when no source was given and the target's own documentation stands in.
 	FromTarget bool `json:"from_target,omitempty"`
+	// Limits is what --section narrowed the statements to.
+	Limits []string `json:"sections,omitempty"`
 	// Suggested lists documents that were linked or cited but not read, most relevant first.
 	Suggested []string  `json:"suggested,omitempty"`
 	Failures  []Omitted `json:"failures,omitempty"`

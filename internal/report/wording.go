@@ -46,6 +46,9 @@ func caveats(t *finding.Target) (notes []string) {
 	if t.Status.Since != "" {
 		notes = append(notes, "Only what changed since "+t.Status.Since+" was audited.")
 	}
+	if len(t.Spec.Limits) > 0 {
+		notes = append(notes, "Only these sections of the specification were audited: "+strings.Join(t.Spec.Limits, ", ")+".")
+	}
 	if t.Spec.FromTarget {
 		notes = append(notes, "No specification was given: the target's own documentation stands in for one.")
 	}

@@ -112,14 +112,15 @@ func proofs(input string) (answer audit.ProveAnswer) {
 	return answer
 }
 
-// shownLine cites the first numbered line that contains text and is long enough to quote.
+// shownLine cites the first numbered line that is long enough to quote, and contains text or else is code.
 func shownLine(input, text string) []evidence.Claim {
 	file := ""
 	for line := range strings.Lines(input) {
 		if name, ok := strings.CutPrefix(line, "File: "); ok {
 			file = name[:max(0, strings.LastIndex(name, " ("))]
 		} else if number, code, ok := strings.Cut(line, "| "); ok && file != "" && strings.Contains(code, text) {
-			if n, err := strconv.Atoi(number); err == nil && len(strings.TrimSpace(code)) >= 12 && len(code) < 200 {
+			if n, err := strconv.Atoi(number); err == nil && len(strings.TrimSpace(code)) >= 12 && len(code) < 200 &&
+				(text != "" || evidence.Substantial([]record.Citation{{Text: code}})) {
 				return []evidence.Claim{{File: file, Line: n, Quote: strings.TrimSpace(code)}}
 			}
 		}

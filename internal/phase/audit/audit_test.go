@@ -50,6 +50,7 @@ func TestAProofIsRefusedUnlessItsEvidenceIsReal(t *testing.T) {
 		"is answered twice":  `{` + head + `},{` + head + `}`,
 		"verdict is missing": `{` + head + `}`,
 		"must cite the code": `{` + head + `,"verdict":"holds"}`,
+		"enforces nothing":   `{` + head + `,"verdict":"holds","evidence":[{"file":"frame.go","line":3,"quote":"This has been verified"}]}`,
 		"goes with findings": `{` + head + `,"verdict":"holds","evidence":[` + quote + `],"findings":[{` + gap + `}]}`,
 		"needs evidence":     `{` + head + `,"verdict":"gap","findings":[{"title":"T","gap":"G","path":"P"}]}`,
 		"frame.go":           `{` + head + `,"verdict":"holds","evidence":[{"file":"frame.go","line":5,"quote":"size <= maxFrame"}]}`,

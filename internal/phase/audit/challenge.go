@@ -88,11 +88,12 @@ func (a *Auditor) challenge(faults *task.Faults, opinion Opinion, key string) re
 	if opinion.SpecQuote != "" && !a.spec.Says(opinion.SpecQuote) {
 		faults.Addf("%s: spec_quote is not in the specification; copy one passage exactly, without ellipses", id)
 	}
-	if opinion.Verdict == Withdrawn && len(opinion.Evidence) == 0 && opinion.SpecQuote == "" {
-		faults.Addf("%s: a finding is withdrawn only on evidence: cite the code or quote the specification", id)
+	citations := a.Cite(faults, id, opinion.Evidence)
+	if opinion.Verdict == Withdrawn && !evidence.Substantial(citations) && opinion.SpecQuote == "" {
+		faults.Addf("%s: a finding is withdrawn only on evidence: cite code, not comments, or quote the specification", id)
 	}
 	return record.Challenge{
 		FindingID: id, Withdrawn: opinion.Verdict == Withdrawn, Reason: opinion.Reason,
-		Citations: a.Cite(faults, id, opinion.Evidence), SpecQuote: opinion.SpecQuote, Key: key,
+		Citations: citations, SpecQuote: opinion.SpecQuote, Key: key,
 	}
 }

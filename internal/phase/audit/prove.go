@@ -69,7 +69,11 @@ func (a *Auditor) Prove(subjects []Subject, ledger record.Ledger) []task.Plan {
 	plans := make([]task.Plan, len(units))
 	answered := map[string]bool{}
 	for i, unit := range units {
-		task.Add(&plans[i], ledger, unit, key, func(open []Subject) task.Task { return a.proveTask(open, whole, key) })
+		unsplit := 0 // a unit is split to make it smaller, so its halves get excerpts
+		task.Add(&plans[i], ledger, unit, key, func(open []Subject) task.Task {
+			unsplit = max(unsplit, len(open))
+			return a.proveTask(open, whole && len(open) == unsplit, key)
+		})
 		for _, item := range plans[i].Done.Audits {
 			if others := ledger[othersKey(item.Task)]; others != nil && !answered[item.Task] {
 				plans[i].Done.Append(*others)
@@ -175,13 +179,13 @@ func (a *Auditor) auditItem(faults *task.Faults, subject Subject, proof Proof) r
 	if (proof.Verdict == HasGap) != (len(proof.Findings) > 0) {
 		faults.Addf("%s: the verdict %q goes with findings, and no other verdict does", id, HasGap)
 	}
-	if proof.Verdict == Holds && len(proof.Evidence) == 0 {
-		faults.Addf("%s: a proof that holds must cite the code that enforces the property", id)
-	}
 	item := record.AuditItem{
 		PropertyID: id, Verdict: record.NoFinding, NotApplicable: proof.Verdict == NotApplicable,
 		Proof:     record.ProofAttempt{Claim: subject.Description, Evidence: proof.Argument, Confidence: proof.Confidence},
 		Citations: a.Cite(faults, id, proof.Evidence),
+	}
+	if proof.Verdict == Holds && !evidence.Substantial(item.Citations) {
+		faults.Addf("%s: a proof that holds must cite the code that enforces the property, and a comment enforces nothing", id)
 	}
 	if proof.Verdict == Undecided {
 		item.Verdict = record.Uncertain

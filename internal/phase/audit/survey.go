@@ -77,7 +77,7 @@ func (s survey) label(p plot) string {
 }
 
 func (s survey) newTask(area []plot) task.Task {
-	t := task.Task{Kind: SurveyKind, Severity: record.High}
+	t := task.Task{Kind: SurveyKind, Severity: record.Medium} // and so after the proofs of that severity
 	for _, p := range area {
 		t.Items = append(t.Items, s.label(p))
 	}

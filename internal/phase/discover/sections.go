@@ -19,6 +19,7 @@ func selectSections(spec *record.Specification, selectors []string) error {
 	if len(selectors) == 0 {
 		return nil
 	}
+	spec.Limits = selectors
 	chosen := map[*record.Section]bool{}
 	for _, selector := range selectors {
 		if err := choose(spec, selector, chosen); err != nil {

@@ -116,10 +116,11 @@ func (r *Reviewer) gates(faults *task.Faults, c brief.Case, entry Entry) []recor
 	passes := func(gate record.Gate, result, reason string, claims []evidence.Claim) bool {
 		faults.Require(c.ID, string(gate)+"'s result", result)
 		faults.Require(c.ID, string(gate)+"'s reason", reason)
-		if result != pass && gate != record.ScopeCheck && len(claims) == 0 {
-			faults.Addf("%s: %s rejects only on evidence: cite the code, or pass the finding", c.ID, gate)
+		citations := r.Cite(faults, c.ID, claims)
+		if result != pass && gate != record.ScopeCheck && !evidence.Substantial(citations) {
+			faults.Addf("%s: %s rejects only on evidence: cite code, not comments, or pass the finding", c.ID, gate)
 		}
-		gates = append(gates, record.GateResult{Gate: gate, Passed: result == pass, Reason: reason, Citations: r.Cite(faults, c.ID, claims)})
+		gates = append(gates, record.GateResult{Gate: gate, Passed: result == pass, Reason: reason, Citations: citations})
 		return result == pass
 	}
 	dead, trust, scope := entry.DeadCode, entry.TrustBoundary, entry.Scope

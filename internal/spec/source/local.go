@@ -129,3 +129,12 @@ func (l *Library) readFile(ctx context.Context, name, root string) (*Document, e
 	document.root = root
 	return document, err
 }
+
+// Edited reports whether a local document is still there, with other bytes than those it was read with.
+func Edited(name, sum string) bool {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > fetch.MaxSize {
+		return false
+	}
+	data, err := os.ReadFile(name)
+	return err == nil && checksum(data) != sum
+}

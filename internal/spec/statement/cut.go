@@ -83,6 +83,9 @@ func (c *cutter) enter(heading format.Block, first bool) {
 		force = max(force, forceOf(heading.Text, len(c.headings)))
 	}
 	c.headings = append(c.headings, openHeading{heading, force})
+	if keywordLevel(heading.Text) != record.Plain && strings.Count(heading.Text, " ") >= 2 && heading.Text != strings.ToUpper(heading.Text) {
+		c.add(format.Block{Kind: format.Paragraph, Text: heading.Text}) // a requirement written as a heading
+	}
 }
 
 func (c *cutter) force() force {

@@ -111,6 +111,13 @@ func TestStatements(t *testing.T) {
 	}
 }
 
+func TestCapitalKeywordsCountInHeadingsAndUnderAnIndex(t *testing.T) {
+	sections := cutMarkdown(t, "# P\n\n## Index\n\nIt is a number. It MUST be below the length.\n\n## REQ-1: Tokens MUST expire\n\n## MUST NOT\n")
+	if len(sections) != 2 || len(sections[0].Statements) != 1 || sections[1].Statements[0].Quote != "REQ-1: Tokens MUST expire" {
+		t.Errorf("got %+v", sections)
+	}
+}
+
 func TestLongSectionsAreCutBetweenParagraphs(t *testing.T) {
 	sections := cutMarkdown(t, "# A\n\n"+strings.Repeat("A peer MUST wait for the answer.\n\n", 1200))
 	if got := len(describe(sections)); len(sections) != 3 || got != 1200 {

@@ -30,8 +30,8 @@ var (
 		"normative references", "informative references", "changelog", "change log", "change history", "revision history",
 		"working group information", "document history", "version history", "release notes",
 	}
-	// These are clerical at the top of a document; deeper down they may name a feature.
-	clericalChapters    = []string{"references", "index", "history"}
+	// These are mostly clerical at the top of a document, and name a feature deeper down.
+	informativeChapters = []string{"references", "index", "history"}
 	informativeHeadings = []string{
 		"abstract", "simple summary", "motivation", "rationale", "design rationale", "design decision rationale",
 		"reference implementation", "installation", "install",
@@ -45,11 +45,11 @@ var (
 func forceOf(heading string, parents int) force {
 	heading = strings.ToLower(strings.Trim(strings.ReplaceAll(heading, "’", "'"), "*_:. "))
 	switch {
-	case slices.Contains(clericalHeadings, heading), parents <= 1 && slices.Contains(clericalChapters, heading):
+	case slices.Contains(clericalHeadings, heading):
 		return clerical
 	case heading == "iana considerations":
 		return registry
-	case slices.Contains(informativeHeadings, heading),
+	case slices.Contains(informativeHeadings, heading), parents <= 1 && slices.Contains(informativeChapters, heading),
 		hasAnyPrefix(heading+" ", informativeStarts...),
 		slices.ContainsFunc(informativeEnds, func(end string) bool { return strings.HasSuffix(heading, end) }):
 		return informative

@@ -131,8 +131,11 @@ func (c comparer) meansSame(statement *record.Statement, symbol code.Symbol) boo
 }
 
 // sameQuantity reports whether got could be want in another unit or, if want
-// is written as bytes, in the other byte order.
+// is written as bytes, in the other byte order, or, with a leading zero, in octal.
 func sameQuantity(want *big.Int, written string, got *big.Int) bool {
+	if strings.HasPrefix(strings.Trim(written, "` "), "0") && want.String() == got.Text(8) {
+		return true
+	}
 	if _, digits, ok := strings.Cut(written, "0x"); ok {
 		width := (len(digits) - len(strings.TrimLeft(digits, "0123456789abcdefABCDEF"))) / 2
 		if want.BitLen() <= 8*width {

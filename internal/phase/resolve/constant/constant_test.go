@@ -109,3 +109,9 @@ func BenchmarkCompareManyNamesakes(b *testing.B) {
 		Compare(index, spec, record.Scope{})
 	}
 }
+
+func TestALeadingZeroMayMeanOctal(t *testing.T) {
+	if mode := big.NewInt(0o600); !sameQuantity(big.NewInt(600), "0600", mode) || sameQuantity(big.NewInt(600), "600", mode) {
+		t.Error("0600 should be 384, and 600 should not")
+	}
+}
