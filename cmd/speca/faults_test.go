@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"math/rand"
 	"net/http/httptest"
@@ -16,8 +15,8 @@ import (
 	"time"
 
 	"speca/internal/bench/fake"
+	"speca/internal/fixture"
 	"speca/internal/pipeline"
-	"speca/internal/record"
 )
 
 // rig is a generated project, a stand-in model and a home to run speca in.
@@ -66,15 +65,7 @@ func (r *rig) records() []string {
 	for i := range all[0].Audits {
 		all[0].Audits[i].Task = ""
 	}
-	ledger := record.Ledger{}
-	ledger.Add(all[0].Records)
-	var lines []string
-	for _, records := range ledger {
-		line, _ := json.Marshal(records)
-		lines = append(lines, string(line))
-	}
-	slices.Sort(lines)
-	return lines
+	return fixture.Lines(all[0].Records)
 }
 
 func TestFaultsAndKillsEndWithTheRecordsOfACleanRun(t *testing.T) {

@@ -2,14 +2,13 @@ package pipeline_test
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"testing"
 
 	"speca/internal/bench/fake"
+	"speca/internal/fixture"
 	"speca/internal/pipeline"
 	"speca/internal/record"
 	"speca/internal/store"
@@ -97,15 +96,7 @@ func (p *project) records() []string {
 	for i := range results.Audits {
 		results.Audits[i].Author = ""
 	}
-	ledger := record.Ledger{}
-	ledger.Add(results.Records)
-	var lines []string
-	for _, records := range ledger {
-		line, _ := json.Marshal(records)
-		lines = append(lines, string(line))
-	}
-	slices.Sort(lines)
-	return lines
+	return fixture.Lines(results.Records)
 }
 
 // edit rewrites the first source file, which has a finding.

@@ -59,7 +59,7 @@ func (j job) perform(ctx context.Context) outcome {
 	if cache, ok := j.cache(); ok {
 		if entry, found := cache.Get(call); found && !s.superseded(j.Kind.Phase, entry.Time) {
 			answer, err := entry.Give()
-			return j.conclude(call, replay.Entry{Runtime: entry.Runtime}, answer, err)
+			return j.conclude(call, replay.Entry{Runtime: entry.Runtime}, answer, err, fromCache)
 		}
 	}
 	box := &toolbox{spec: s.spec}
@@ -72,7 +72,7 @@ func (j job) perform(ctx context.Context) outcome {
 		reads, bytes := box.used()
 		answer.Reads, entry.BytesIn = append(answer.Reads, reads...), entry.BytesIn+bytes
 	}
-	return j.conclude(call, entry, answer, err)
+	return j.conclude(call, entry, answer, err, fromModel)
 }
 
 // cache is for the phases that depend on no target, and a replay must not fill it.
@@ -89,8 +89,16 @@ func size(call task.Call) int {
 	return len(call.Kind.Prompt) + len(call.Kind.Schema()) + len(call.Input.Shared) + len(call.Input.Data)
 }
 
-// conclude accepts, logs and stores what a runtime returned.
-func (j job) conclude(call task.Call, entry replay.Entry, answer task.Answer, err error) outcome {
+// origin is where an answer came from.
+type origin int
+
+const (
+	fromModel origin = iota
+	fromCache
+)
+
+// conclude accepts, logs and stores what a runtime or the cache returned.
+func (j job) conclude(call task.Call, entry replay.Entry, answer task.Answer, err error, from origin) outcome {
 	s, result := j.session, outcome{job: j, usage: answer.Usage, err: err}
 	entry.Task, entry.Spec, entry.Tree, entry.Time = call.Name, call.Spec, call.Tree, time.Now().UTC()
 	entry.Model, entry.Usage = answer.Model, answer.Usage
@@ -108,7 +116,7 @@ func (j job) conclude(call task.Call, entry replay.Entry, answer task.Answer, er
 		entry.Answer, entry.Reads = answer.JSON, answer.Reads
 		result.stored, storing = s.dir.Add(j.partial(call, entry, records))
 	}
-	if cache, ok := j.cache(); ok {
+	if cache, ok := j.cache(); ok && from == fromModel {
 		_ = cache.Put(call, entry) // a cache that cannot be written only saves nothing
 	}
 	if err := errors.Join(storing, replay.Append(s.dir.Path(store.LogsDir, s.Shard.logName()), entry)); err != nil {

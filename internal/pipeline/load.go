@@ -139,11 +139,12 @@ func findingIDs(records record.Records) (ids []string) {
 // standing holds files against the code, if it is at hand and has changed since the last run.
 func (w Workspace) standing(ctx context.Context, last status, files []store.File, results *record.Results) ([]*answer, error) {
 	var changed *Target
+	var digest string
 	if filepath.IsAbs(last.Root) {
 		// Results outlive their checkout, so one that cannot be opened is no error.
 		if tree, err := w.OpenTree(ctx, last.Root, ""); err == nil {
 			results.Root = tree.Root
-			if tree.Digest() != last.Tree {
+			if digest = tree.Digest(); digest != last.Tree {
 				index, err := w.index(ctx, tree)
 				if err != nil {
 					return nil, err
@@ -156,7 +157,7 @@ func (w Workspace) standing(ctx context.Context, last status, files []store.File
 	for i, file := range files {
 		answers[i] = &answer{File: file, stands: true}
 		if changed != nil {
-			answers[i] = check(file, changed, changed.Tree.Digest())
+			answers[i] = check(file, changed, digest)
 		}
 		if !answers[i].stands {
 			results.Status.Stale++

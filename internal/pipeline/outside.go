@@ -128,7 +128,7 @@ func (w Workspace) Submit(ctx context.Context, leaseID string, answer json.RawMe
 		return Backlog{}, errors.Join(errors.New("the code or the specification has changed under this task; take it anew with `speca task next`"), w.leases().End(lease))
 	}
 	entry := replay.Entry{Runtime: agent.Name, BytesIn: size(call) + lookups.Bytes}
-	result := j.conclude(call, entry, task.Answer{JSON: answer, Model: author(lease.Agent), Reads: tools.Merge(lookups.Reads)}, nil)
+	result := j.conclude(call, entry, task.Answer{JSON: answer, Model: author(lease.Agent), Reads: tools.Merge(lookups.Reads)}, nil, fromModel)
 	if result.err != nil {
 		return Backlog{}, errors.Join(result.err, w.leases().Note(lease, agent.Lookup{})) // which renews it
 	}

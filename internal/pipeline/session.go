@@ -114,12 +114,10 @@ func (s *session) specification(ctx context.Context, rediscover bool) (record.Sp
 	if len(sources) == 0 && index == nil {
 		return record.Specification{}, fmt.Errorf("there is no specification and no target; %w", ErrNoAudit)
 	}
-	spec, err := discover.Run(ctx, discover.Options{
+	return discover.Run(ctx, discover.Options{
 		Sources: sources, Keywords: s.Keywords, Sections: s.Sections, Scope: s.SpecScope,
 		CacheDir: s.CacheDir, Refresh: s.Force && s.asks(record.Discover),
 	}, index)
-	spec.FormatVersion = record.FormatVersion
-	return spec, err
 }
 
 func firstOf(lists ...[]string) []string {

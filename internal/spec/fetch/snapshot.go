@@ -37,7 +37,7 @@ func (s snapshots) load(r request) (page *Page, failure string) {
 	data, _ := os.ReadFile(s.path(r))
 	head, body, _ := bytes.Cut(data, []byte("\n"))
 	var kept snapshot
-	if json.Unmarshal(head, &kept) != nil || kept.SHA256 != hash(body) {
+	if json.Unmarshal(head, &kept) != nil || kept.SHA256 != Checksum(body) {
 		return nil, kept.Failure
 	}
 	kept.Body = body
@@ -45,7 +45,7 @@ func (s snapshots) load(r request) (page *Page, failure string) {
 }
 
 func (s snapshots) save(r request, page *Page) error {
-	return s.write(r, snapshot{Page: *page, SHA256: hash(page.Body)})
+	return s.write(r, snapshot{Page: *page, SHA256: Checksum(page.Body)})
 }
 
 func (s snapshots) saveFailure(r request, failure error) error {
@@ -69,4 +69,5 @@ func (s snapshots) write(r request, kept snapshot) error {
 	return nil
 }
 
-func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+// Checksum is the SHA-256 of data, in hex.
+func Checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

@@ -136,5 +136,5 @@ func Edited(name, sum string) bool {
 		return false
 	}
 	data, err := os.ReadFile(name)
-	return err == nil && checksum(data) != sum
+	return err == nil && fetch.Checksum(data) != sum
 }

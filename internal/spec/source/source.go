@@ -4,7 +4,6 @@ package source
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"os"
@@ -135,7 +134,7 @@ func (l *Library) parsePage(ctx context.Context, page *fetch.Page) (*Document, e
 
 // Parse makes a document of bytes that were read from address.
 func (l *Library) Parse(ctx context.Context, address, contentType string, data []byte) (*Document, error) {
-	document := &Document{Address: address, SHA256: checksum(data)}
+	document := &Document{Address: address, SHA256: fetch.Checksum(data)}
 	var err error
 	document.Document, err = l.Parser.Parse(ctx, path.Base(document.Path()), contentType, data)
 	return document, err
@@ -163,5 +162,3 @@ func Redact(source string) string {
 	}
 	return source
 }
-
-func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
